@@ -1,0 +1,7 @@
+//! jipu (记谱): a xiangqi recorder and engine.
+
+#[doc(hidden)]
+pub mod cli;
+mod lang;
+
+pub use lang::Lang;

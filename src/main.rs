@@ -1,0 +1,5 @@
+//! The `jipu` command.
+
+fn main() -> std::process::ExitCode {
+    jipu::cli::main()
+}
