@@ -3,5 +3,6 @@
 #[doc(hidden)]
 pub mod cli;
 mod lang;
+pub mod rules;
 
 pub use lang::Lang;
