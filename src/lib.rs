@@ -2,6 +2,8 @@
 
 #[doc(hidden)]
 pub mod cli;
+pub mod formats;
+pub mod game;
 mod lang;
 pub mod rules;
 

@@ -1,5 +1,7 @@
 //! The command line: a file per subcommand.
 
+mod output;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};

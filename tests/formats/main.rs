@@ -1,0 +1,5 @@
+//! Records: notations, reading, writing and annotating.
+
+mod common;
+mod notation;
+mod recorded;

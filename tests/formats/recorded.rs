@@ -1,0 +1,49 @@
+//! Games as a camera records them: times, doubts, alerts, illegal moves and gaps.
+
+use jipu::formats::Format;
+use jipu::game::{Alert, AlertKind, Game};
+use jipu::rules::Outcome;
+use serde_json::json;
+
+use crate::common::{game, text};
+
+/// Red's soldier jumps two points, and later two plies are missed.
+pub fn eventful() -> Game {
+    let mut recorded = game("h2e2 h9g7 a3a5 i9h9 b0c2");
+    recorded.moves[0].time_s = Some(3.4);
+    recorded.moves[1].doubtful = true;
+    recorded.moves[1].alternatives = vec!["h9i7".parse().unwrap()];
+    recorded.moves[2].illegal = true;
+    recorded.moves[4].fen_before = Some(game("h2e2 h9g7 a3a5 i9h9 h0g2 b9c7").end());
+    recorded
+        .alerts
+        .push(Alert { kind: AlertKind::IllegalMove, ply: 2, time_s: 71.5, message: "兵走了两步".into() });
+    recorded.result = Some(Outcome::Draw);
+    recorded
+}
+
+#[test]
+fn json_has_the_promised_fields() {
+    let line = text(&eventful(), Format::Json);
+    let value: serde_json::Value = serde_json::from_str(&line).unwrap();
+    assert_eq!(value["version"], 1);
+    assert_eq!(value["result"], "1/2-1/2");
+    assert_eq!(value["moves"][0], json!({"iccs": "h2e2", "time_s": 3.4}));
+    assert_eq!(value["moves"][2], json!({"iccs": "a3a5", "illegal": true}));
+    assert_eq!(value["alerts"], json!([{"kind": "illegal_move", "ply": 2, "time_s": 71.5, "message": "兵走了两步"}]));
+    assert_eq!(serde_json::from_str::<Game>(&line).unwrap(), eventful());
+}
+
+#[test]
+fn pgn_shows_everything_and_holds_only_legal_moves() {
+    let pgn = text(&eventful(), Format::Pgn);
+    let parts: Vec<&str> = pgn.split("[Game ").skip(1).collect();
+    assert_eq!(parts.len(), 3, "{pgn}");
+    assert!(parts[0].contains(
+        "1. 炮二平五 {[%ts 0:03.4]} 马８进７ {[%doubt h9i7 | 存疑，也可能是 马８进９] [%move a3a5 | 2. 兵九进二] \
+         [%illegal | 违规着法] [%alert illegal_move 2 1:11.5 兵走了两步]}\n*"
+    ));
+    assert!(parts[1].contains("[FEN \"rnbakab1r/9/1c4nc1/p1p1p1p1p/P8/9/2P1P1P1P/1C2C4/9/RNBAKABNR b - - 3 2\"]"));
+    assert!(parts[1].contains("2... 车９平８\n*"));
+    assert!(parts[2].contains("4. 马八进七 {[%gap ") && parts[2].ends_with("1/2-1/2\n\n"));
+}
