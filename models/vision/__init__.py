@@ -1,0 +1,1 @@
+"""Rendering and training for the three vision networks."""
