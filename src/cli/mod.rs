@@ -1,5 +1,7 @@
 //! The command line: a file per subcommand.
 
+mod convert;
+mod input;
 mod output;
 
 use std::process::ExitCode;
@@ -20,10 +22,15 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Converts record files to another format, a page or a picture
+    Convert(convert::Args),
+}
 
 fn run(command: Command, lang: Lang) -> anyhow::Result<ExitCode> {
-    match command {}
+    match command {
+        Command::Convert(args) => convert::run(args, lang),
+    }
 }
 
 /// Runs the command that the process's arguments name.

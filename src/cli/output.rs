@@ -1,8 +1,9 @@
 //! Where and how a command writes its games.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use tempfile::TempPath;
@@ -32,6 +33,18 @@ pub(crate) struct OutputArgs {
     /// Leave comments, variations, times and annotations out of PGN, XQF and DhtmlXQ
     #[arg(long)]
     bare: bool,
+    /// For svg, png and fen: the position after this many plies; 0 is the start [default: the end]
+    #[arg(long, value_name = "N")]
+    ply: Option<usize>,
+    /// Show Black at the bottom of pictures and pages
+    #[arg(long)]
+    flip: bool,
+    /// Width of a picture [default: 920; for gif, 460]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(100..=4000))]
+    width: Option<u32>,
+    /// How long a gif shows each move [default: 1000]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(20..=60_000))]
+    delay: Option<u64>,
 }
 
 impl OutputArgs {
@@ -50,23 +63,57 @@ impl OutputArgs {
             encoding: self.encoding,
             lang,
             bare: self.bare,
+            ply: self.ply,
+            flipped: self.flip,
+            width: self.width,
+            delay: self.delay.map(Duration::from_millis),
         };
-        Ok(Output { sink: Sink::open(self.path(), options)? })
+        if self.path().is_none()
+            && matches!(options.format, Format::Xqf | Format::Png | Format::Gif)
+            && io::stdout().is_terminal()
+        {
+            bail!(lang.pick("这种格式不是文本；请用 -o 指定文件名", "this format is not text; name a file with -o"));
+        }
+        let sink = Sink::open(self.path(), options.clone())?;
+        Ok(Output { sink, path: self.path().map(Path::to_owned), options, written: 0 })
     }
 }
 
 /// Takes games. A file appears, whole, only at [`Output::finish`].
 pub(crate) struct Output {
     sink: Sink,
+    path: Option<PathBuf>,
+    options: WriteOptions,
+    written: usize,
 }
 
 impl Output {
+    /// Writes a game. Where a file holds only one, the second goes to `name-2.xqf`, and so on.
     pub fn write(&mut self, game: &Game) -> Result<()> {
-        self.sink.writer.write(game).with_context(|| format!("cannot write {}", self.sink.name))
+        self.written += 1;
+        if self.written == 1 || self.options.format.holds_many() {
+            return self.sink.write(game);
+        }
+        let Some(path) = &self.path else {
+            bail!(self.options.lang.pick(
+                "这种格式一个文件只能存一局；请用 -o 指定文件名，各局会依次编号",
+                "this format holds one game a file; name a file with -o, and the games will be numbered",
+            ));
+        };
+        let mut name = path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{}", self.written));
+        if let Some(extension) = path.extension() {
+            name.push(".");
+            name.push(extension);
+        }
+        let mut sink = Sink::open(Some(&path.with_file_name(name)), self.options.clone())?;
+        sink.write(game)?;
+        sink.finish()
     }
 
+    /// Puts the file in place. With no game written, an existing file is left alone.
     pub fn finish(self) -> Result<()> {
-        self.sink.finish()
+        if self.written == 0 { Ok(()) } else { self.sink.finish() }
     }
 }
 
@@ -96,6 +143,10 @@ impl Sink {
             }
         };
         Ok(Sink { name, writer: Writer::new(BufWriter::with_capacity(1 << 16, out), options), swap })
+    }
+
+    fn write(&mut self, game: &Game) -> Result<()> {
+        self.writer.write(game).with_context(|| format!("cannot write {}", self.name))
     }
 
     fn finish(self) -> Result<()> {

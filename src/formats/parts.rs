@@ -4,15 +4,25 @@
 //! and the next part starts from the next legal position.
 
 use super::WriteOptions;
+use super::error::MAX_PLIES;
 use super::remarks::Remarks;
 use crate::game::{Game, Ply, replay};
-use crate::rules::{Color, Position, Setup};
+use crate::rules::{Position, Setup};
 
 /// The tag that numbers the parts of one game: `2/3`.
 const PART: &str = "Part";
 
 /// The parts of a game, whose plies hold only moves, comments, glyphs and variations.
 pub(super) fn split(game: &Game, options: &WriteOptions) -> Vec<Game> {
+    flatten(game, options, true)
+}
+
+/// The first part alone, with all later moves in its last comment.
+pub(super) fn single(game: &Game, options: &WriteOptions) -> Game {
+    flatten(game, options, false).swap_remove(0)
+}
+
+fn flatten(game: &Game, options: &WriteOptions, resume: bool) -> Vec<Game> {
     let begin = |start: &Setup| {
         let mut part = Game::new(start.clone());
         part.tags = game.tags.clone();
@@ -36,7 +46,7 @@ pub(super) fn split(game: &Game, options: &WriteOptions) -> Vec<Game> {
     let mut playable = Position::try_from(&game.start).is_ok();
     for (index, (before, ply)) in game.replay().enumerate() {
         let broken = !playable || ply.fen_before.is_some();
-        playable = !ply.illegal && (!broken || Position::try_from(&before).is_ok());
+        playable = !ply.illegal && (!broken || resume && Position::try_from(&before).is_ok());
         if playable {
             close(&mut part, std::mem::take(&mut remarks));
             if broken {
@@ -44,9 +54,7 @@ pub(super) fn split(game: &Game, options: &WriteOptions) -> Vec<Game> {
             }
             part.moves.push(plain(ply, &before, options));
         } else {
-            let dots = if before.turn == Color::Red { "." } else { "..." };
-            let text = options.move_text(&before, ply.mv);
-            remarks.command("move", format_args!("{} | {}{dots} {text}", ply.mv, before.fullmove));
+            remarks.unplayable(ply, &before, options);
         }
         remarks.ply(ply, &before, options);
         while let Some(alert) = alerts.next_if(|alert| alert.ply <= index) {
@@ -76,20 +84,53 @@ fn plain(ply: &Ply, before: &Setup, options: &WriteOptions) -> Ply {
     let mut plain = Ply::new(ply.mv);
     if !options.bare {
         plain.glyphs = ply.glyphs.clone();
-        let lines = ply.variations.iter().filter(|line| !line.is_empty());
-        plain.variations = lines.map(|line| plain_line(line, before, options)).collect();
+        let lines = ply.variations.iter().map(|line| plain_line(line, before, options));
+        plain.variations = lines.filter(|line| !line.is_empty()).collect();
     }
     plain
 }
 
+/// A variation up to its first illegal move, with the rest in its last comment.
 fn plain_line(line: &[Ply], start: &Setup, options: &WriteOptions) -> Vec<Ply> {
-    replay(start, line)
-        .map(|(before, ply)| {
-            let mut remarks = Remarks::default();
-            remarks.ply(ply, &before, options);
-            let mut plain = plain(ply, &before, options);
-            plain.comment = remarks.finish();
-            plain
-        })
-        .collect()
+    let legal = line.iter().take_while(|ply| !ply.illegal).count();
+    let mut plies: Vec<Ply> = Vec::new();
+    let mut remarks = Remarks::default();
+    for (at, (before, ply)) in replay(start, line).enumerate() {
+        match at < legal {
+            true => plies.push(plain(ply, &before, options)),
+            false => remarks.unplayable(ply, &before, options),
+        }
+        remarks.ply(ply, &before, options);
+        if let Some(last) = plies.last_mut().filter(|_| at + 1 < legal || at + 1 == line.len()) {
+            last.comment = std::mem::take(&mut remarks).finish();
+        }
+    }
+    plies
+}
+
+/// Which part a game is, and of how many.
+fn numbering(game: &Game) -> Option<(usize, usize)> {
+    let (part, count) = game.tag(PART)?.split_once('/')?;
+    part.parse().ok().zip(count.parse().ok())
+}
+
+/// Whether another part should follow this one.
+pub(super) fn continues(game: &Game) -> bool {
+    numbering(game).is_some_and(|(part, count)| part < count)
+}
+
+/// Appends `next` to `game` if it is its next part, and otherwise gives it back.
+pub(super) fn join(game: &mut Game, mut next: Game) -> Option<Game> {
+    let follows = numbering(game).is_some_and(|(part, count)| numbering(&next) == Some((part + 1, count)));
+    let Some(first) = next.moves.first().filter(|_| follows && game.moves.len() + next.moves.len() <= MAX_PLIES) else {
+        return Some(next);
+    };
+    if first.fen_before.is_none() && game.end() != next.start {
+        return Some(next);
+    }
+    game.set_tag(PART, next.tag(PART).filter(|_| continues(&next)).unwrap_or_default());
+    game.moves.append(&mut next.moves);
+    game.alerts.append(&mut next.alerts);
+    game.result = next.result;
+    None
 }

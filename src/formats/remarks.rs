@@ -7,7 +7,7 @@ use std::fmt::{Display, Write};
 use super::WriteOptions;
 use crate::Lang;
 use crate::game::{Alert, Eval, Game, Ply, Review};
-use crate::rules::Setup;
+use crate::rules::{Color, Setup};
 
 /// A comment being put together.
 #[derive(Default)]
@@ -22,7 +22,9 @@ impl Remarks {
     }
 
     pub fn command(&mut self, name: &str, value: impl Display) {
-        let value = value.to_string().replace('\\', r"\\").replace(']', r"\)").replace('{', r"\<").replace('}', r"\>");
+        let brackets = [('\\', r"\\"), ('[', r"\("), (']', r"\)"), ('{', r"\<"), ('}', r"\>")];
+        let escape = |text: String, (c, escaped)| if text.contains(c) { text.replace(c, escaped) } else { text };
+        let value = brackets.into_iter().fold(value.to_string(), escape);
         self.space();
         let _ = write!(self.0, "[%{name}{}{value}]", if value.is_empty() { "" } else { " " });
     }
@@ -76,6 +78,13 @@ impl Remarks {
         }
     }
 
+    /// A move that other programs would refuse. What is said after it belongs to it.
+    pub fn unplayable(&mut self, ply: &Ply, before: &Setup, options: &WriteOptions) {
+        let dots = if before.turn == Color::Red { "." } else { "..." };
+        let text = options.move_text(before, ply.mv);
+        self.command("move", format_args!("{} | {}{dots} {text}", ply.mv, before.fullmove));
+    }
+
     fn doubt(&mut self, ply: &Ply, before: &Setup, options: &WriteOptions) {
         let lang = options.lang;
         let codes: String = ply.alternatives.iter().map(|mv| format!("{mv} ")).collect();
@@ -108,6 +117,35 @@ impl Remarks {
     pub fn finish(self) -> Option<String> {
         Some(self.0).filter(|text| !text.is_empty())
     }
+}
+
+/// Adds words to a comment.
+pub(super) fn append(comment: &mut Option<String>, text: &str, separator: &str) {
+    match (comment, text.trim()) {
+        (_, "") => {}
+        (Some(comment), text) => comment.extend([separator, text]),
+        (comment, text) => *comment = Some(text.to_owned()),
+    }
+}
+
+/// Moves glyphs, and the tags that are left, into the comments of a plain game.
+pub(super) fn carry_tags_and_glyphs(game: &mut Game) {
+    fn carry_glyphs(line: &mut [Ply]) {
+        for ply in line {
+            // They go first, since a comment may end with other moves.
+            let mut remarks = Remarks::default();
+            ply.glyphs.drain(..).for_each(|glyph| remarks.command("glyph", glyph));
+            remarks.text(ply.comment.as_deref());
+            ply.comment = remarks.finish();
+            ply.variations.iter_mut().for_each(|variation| carry_glyphs(variation));
+        }
+    }
+    carry_glyphs(&mut game.moves);
+    let mut remarks = Remarks(game.comment.take().unwrap_or_default());
+    for (name, value) in std::mem::take(&mut game.tags) {
+        remarks.command("tag", format_args!("{} {value}", name.replace(' ', "_")));
+    }
+    game.comment = remarks.finish();
 }
 
 fn summary(review: &Review, game: &Game, lang: Lang) -> String {

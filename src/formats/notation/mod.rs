@@ -1,8 +1,12 @@
 //! The ways of writing down one move.
 
+mod fit;
+mod parse;
 mod write;
 
-pub(crate) use write::{glyph, push_move};
+pub(super) use fit::Readings;
+pub(super) use parse::{Dialect, Pattern, chinese, chinese_direction, chinese_role, fold, numeral};
+pub(super) use write::{glyph, push_move};
 
 use crate::rules::{Color, Move, Role, Setup};
 

@@ -1,0 +1,81 @@
+//! Replaying a record that gives its moves as points, to see that they can be played.
+
+use super::error::{MAX_NESTING, ReadError, problem};
+use super::{Notation, move_text};
+use crate::Lang;
+use crate::game::{Game, Ply};
+use crate::rules::{Color, Position, Setup, Violation};
+
+pub(super) fn impossible_start(start: &Setup) -> ReadError {
+    let why = |lang| Position::try_from(start).err().map(|error| error.describe(lang)).unwrap_or_default();
+    let (chinese, english) = (why(Lang::Zh), why(Lang::En));
+    problem!("初始局面不合规则：{chinese}", "the start position is impossible: {english}")
+}
+
+fn refusal(before: &Setup, ply: &Ply, violation: Violation) -> ReadError {
+    ReadError::bad_move(before, &move_text(before, ply.mv, Notation::Chinese), |lang| {
+        violation.describe(lang).to_owned()
+    })
+}
+
+/// Refuses a bad main line, and marks illegal moves in variations. Returns the problems that the game survives.
+pub(super) fn check(game: &mut Game) -> Result<Vec<ReadError>, ReadError> {
+    let mut problems = Vec::new();
+    if let Some(first) = game.moves.first().filter(|ply| !ply.illegal && ply.fen_before.is_none()) {
+        // Files are often wrong about who starts, and never about the first move.
+        game.start.turn = mover(&game.start, first);
+        if Position::try_from(&game.start).is_err() {
+            problems.push(impossible_start(&game.start).survived("着法未经核对", "its moves were not checked"));
+        }
+    }
+    line(game.start.clone(), &mut game.moves, 0, &mut problems)?;
+    Ok(problems)
+}
+
+fn mover(setup: &Setup, ply: &Ply) -> Color {
+    setup[ply.mv.from()].map_or(setup.turn, |piece| piece.color)
+}
+
+fn line(mut setup: Setup, plies: &mut Vec<Ply>, depth: usize, problems: &mut Vec<ReadError>) -> Result<(), ReadError> {
+    if depth > MAX_NESTING {
+        return Err(ReadError::too_deep());
+    }
+    // None while the board shows something impossible.
+    let mut position = None;
+    for at in 0..plies.len() {
+        let ply = &mut plies[at];
+        if depth > 0 {
+            ply.fen_before = None;
+        }
+        if let Some(seen) = &ply.fen_before {
+            setup = Setup { turn: mover(seen, ply), ..seen.clone() };
+            position = None;
+        }
+        for variation in &mut ply.variations {
+            line(setup.clone(), variation, depth + 1, problems)?;
+        }
+        ply.variations.retain(|variation| !variation.is_empty());
+        position = position.or_else(|| Position::try_from(&setup).ok()).filter(|_| !ply.illegal);
+        let violation = match &mut position {
+            _ if setup[ply.mv.from()].is_none() => Some(Violation::NoPiece),
+            Some(position) => position.try_play(ply.mv).err(),
+            None => None,
+        };
+        match violation.map(|violation| (violation, refusal(&setup, ply, violation))) {
+            None => {}
+            Some((_, error)) if depth == 0 => return Err(error),
+            Some((Violation::NoPiece, error)) => {
+                problems.push(error.survived("此变着到此为止", "this variation was cut there"));
+                plies.truncate(at);
+                break;
+            }
+            Some((_, error)) => {
+                problems
+                    .push(error.survived("变着中的这一着已标为违规", "it is in a variation, and was marked illegal"));
+                (ply.illegal, position) = (true, None);
+            }
+        }
+        setup.force(ply.mv);
+    }
+    Ok(())
+}
