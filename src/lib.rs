@@ -2,6 +2,7 @@
 
 #[doc(hidden)]
 pub mod cli;
+pub mod engine;
 pub mod formats;
 pub mod game;
 mod lang;

@@ -1,8 +1,14 @@
 //! The command line: a file per subcommand.
 
+mod arena;
+mod book;
 mod convert;
+mod engine;
 mod input;
+mod judge;
 mod output;
+mod pending;
+mod train;
 
 use std::process::ExitCode;
 
@@ -25,11 +31,31 @@ struct Cli {
 enum Command {
     /// Converts record files to another format, a page or a picture
     Convert(convert::Args),
+    /// Says how each game stands at its end: mate, repetition, move limit or dead draw
+    Judge(judge::Args),
+    /// Runs the engine for a GUI, over UCI or UCCI
+    Engine,
+    /// Shows the opening book, or builds one
+    #[command(subcommand)]
+    Book(book::Args),
+    /// Plays a match between two UCI or UCCI engines
+    Match(arena::Args),
+    /// Searches a fixed set of positions, and prints the node count and the speed
+    Bench(engine::BenchArgs),
+    /// Makes the engine's weights and network
+    #[command(subcommand)]
+    Train(train::Args),
 }
 
 fn run(command: Command, lang: Lang) -> anyhow::Result<ExitCode> {
     match command {
         Command::Convert(args) => convert::run(args, lang),
+        Command::Judge(args) => judge::run(args, lang),
+        Command::Engine => engine::run(),
+        Command::Book(args) => book::run(args, lang),
+        Command::Match(args) => arena::run(args),
+        Command::Bench(args) => engine::bench(args),
+        Command::Train(args) => train::run(args),
     }
 }
 

@@ -26,7 +26,8 @@ const fn bit(from: usize, files: i8, ranks: i8) -> u128 {
     }
 }
 
-/// The points on which either side's piece of that role may stand, in the half that holds `square`.
+/// The points open to a piece of that role on `square`: none if it cannot be there, so that a table
+/// of targets is also one of attackers.
 const fn home(role: Role, square: usize) -> u128 {
     let piece = Piece { color: Square::at(square as u32).half(), role };
     let (mut points, mut index) = (0, 0);
@@ -34,7 +35,7 @@ const fn home(role: Role, square: usize) -> u128 {
         points |= (piece.may_stand_on(Square::at(index)) as u128) << index;
         index += 1;
     }
-    points
+    if points >> square & 1 == 1 { points } else { 0 }
 }
 
 #[derive(Clone, Copy)]
@@ -184,6 +185,13 @@ pub(crate) fn lines(from: Square, occupied: Bitboard) -> (Bitboard, Bitboard) {
 #[inline(always)]
 pub(crate) fn cross(square: Square) -> Bitboard {
     Bitboard(CROSS[square.index()])
+}
+
+/// The points that a move must touch to check a general on `square`.
+#[inline(always)]
+pub(crate) fn check_zone(square: Square) -> Bitboard {
+    static ZONE: [u128; 90] = table!(90, 0, |at| CROSS[at] | leaps(Leap::Horse, at, 0) | leaps(Leap::Diagonal, at, 0));
+    Bitboard(ZONE[square.index()])
 }
 
 /// The points strictly between two points of one rank or file.

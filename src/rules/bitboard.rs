@@ -1,8 +1,8 @@
 //! Sets of points.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, RangeInclusive};
 
-use super::Square;
+use super::{Color, Square};
 
 /// A set of points: bit `n` is the point with index `n`. Iterates from a0 upwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,6 +11,21 @@ pub(crate) struct Bitboard(pub u128);
 impl Bitboard {
     pub const EMPTY: Bitboard = Bitboard(0);
     pub const ALL: Bitboard = Bitboard((1 << 90) - 1);
+
+    /// A rectangle of files and ranks, as `color` sees the board.
+    pub const fn area(color: Color, files: RangeInclusive<u8>, ranks: RangeInclusive<u8>) -> Bitboard {
+        let (mut points, mut index) = (0, 0);
+        while index < 90 {
+            let square = Square::at(index).relative(color);
+            let inside = *files.start() <= square.file()
+                && square.file() <= *files.end()
+                && *ranks.start() <= square.rank()
+                && square.rank() <= *ranks.end();
+            points |= (inside as u128) << index;
+            index += 1;
+        }
+        Bitboard(points)
+    }
 
     #[inline(always)]
     pub fn of(square: Square) -> Bitboard {

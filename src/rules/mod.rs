@@ -36,8 +36,10 @@ mod moves;
 mod outcome;
 mod piece;
 mod position;
+pub(crate) mod repetition;
 mod setup;
 mod square;
+mod verdict;
 mod violation;
 mod zobrist;
 
@@ -47,4 +49,5 @@ pub use piece::{Color, Piece, Role};
 pub use position::{Position, PositionError};
 pub use setup::{FenError, Setup};
 pub use square::{ParseSquareError, Square};
+pub use verdict::{Ending, RuleSet, Verdict, judge};
 pub use violation::Violation;

@@ -43,7 +43,7 @@ impl Position {
             1 => self.generate(
                 Bitboard::ALL,
                 #[inline(always)]
-                |_, targets| nodes += u64::from(targets.len()),
+                |_, _, targets| nodes += u64::from(targets.len()),
             ),
             _ => nodes = self.legal_moves().iter().map(|&mv| deeper(&self.after(mv), depth - 1)).sum(),
         }
@@ -52,7 +52,7 @@ impl Position {
 
     pub(crate) fn legal_moves_to(&self, mask: Bitboard) -> MoveList {
         let mut moves = MoveList::new();
-        self.generate(mask, |from, targets| targets.into_iter().for_each(|to| moves.push(Move::new(from, to))));
+        self.generate(mask, |_, from, targets| targets.into_iter().for_each(|to| moves.push(Move::new(from, to))));
         moves
     }
 
@@ -66,7 +66,7 @@ impl Position {
 
     /// Gives each piece of the side to move to `visit`, with its legal targets inside `mask`.
     #[inline(always)]
-    pub(crate) fn generate(&self, mask: Bitboard, mut visit: impl FnMut(Square, Bitboard)) {
+    pub(crate) fn generate(&self, mask: Bitboard, mut visit: impl FnMut(Role, Square, Bitboard)) {
         let (color, occupied) = (self.turn(), self.occupied());
         let mask = mask & !self.side(color);
         let (suspects, open) = if self.is_check() { self.evasions() } else { self.pins() };
@@ -74,19 +74,16 @@ impl Position {
             ($($role:ident),*) => {$(
                 for from in self.pieces(color, Role::$role) {
                     let targets = attacks::reach(Piece { color, role: Role::$role }, from, occupied) & mask;
-                    if suspects.has(from) {
-                        visit(from, self.keep_safe(from, targets));
-                    } else if self.is_check() {
-                        visit(from, self.keep_safe(from, targets & open));
-                    } else {
-                        visit(from, targets & open);
-                    }
+                    let suspect = suspects.has(from);
+                    let targets = if suspect { targets } else { targets & open };
+                    let targets = if suspect || self.is_check() { self.keep_safe(from, targets) } else { targets };
+                    visit(Role::$role, from, targets);
                 }
             )*};
         }
         each!(Chariot, Horse, Cannon, Soldier, Elephant, Advisor);
         let general = self.general(color);
-        visit(general, self.keep_safe(general, attacks::general(general) & mask));
+        visit(Role::General, general, self.keep_safe(general, attacks::general(general) & mask));
     }
 
     /// Out of check: the pieces whose leaving may expose the general, and the points on which any
@@ -132,6 +129,11 @@ impl Position {
 
     #[inline(always)]
     fn keep_safe(&self, from: Square, targets: Bitboard) -> Bitboard {
+        if targets.any() { self.try_each(from, targets) } else { targets }
+    }
+
+    #[inline(never)]
+    fn try_each(&self, from: Square, targets: Bitboard) -> Bitboard {
         let mut safe = targets;
         for to in targets {
             if self.checkers_after(Move::new(from, to)).any() {

@@ -114,7 +114,7 @@ impl Position {
         Ok(())
     }
 
-    /// The position after a legal move, which only debug builds check.
+    /// The position after a move, which is not checked.
     #[inline(always)]
     pub(crate) fn after(&self, mv: Move) -> Position {
         let mut next = self.clone();
@@ -122,10 +122,10 @@ impl Position {
         next
     }
 
-    /// Plays a legal move, which only debug builds check.
+    /// Plays a move of the side to move, which is not checked.
     #[inline(always)]
     pub(crate) fn make(&mut self, mv: Move) {
-        debug_assert!(self.is_legal(mv), "{mv} is illegal in {self}");
+        debug_assert!(self.side(self.turn).has(mv.from()) && !self.side(self.turn).has(mv.to()), "{mv} in {self}");
         let (from, to, color) = (mv.from(), mv.to(), self.turn);
         let Some(role) = self.board[from.index()].take() else { return };
         self.halfmove_clock = self.halfmove_clock.saturating_add(1);
@@ -191,6 +191,45 @@ impl Position {
     #[inline(always)]
     pub(crate) fn checkers(&self, color: Color) -> Bitboard {
         self.threats_to_general(color, self.general(color), self.occupied())
+    }
+
+    /// The pieces of both sides, among `occupied`, that attack a point.
+    #[inline(always)]
+    pub(crate) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+        let (slides, jumps) = attacks::lines(square, occupied);
+        let soldiers = |color| attacks::soldiers_to(color, square) & self.side(color);
+        occupied
+            & ((slides & self.all(Role::Chariot))
+                | (jumps & self.all(Role::Cannon))
+                | (attacks::horses_to(square, occupied) & self.all(Role::Horse))
+                | ((soldiers(Color::Red) | soldiers(Color::Black)) & self.all(Role::Soldier))
+                | (attacks::elephant(square, occupied) & self.all(Role::Elephant))
+                | (attacks::advisor(square) & self.all(Role::Advisor))
+                | (attacks::general(square) & self.all(Role::General)))
+    }
+
+    /// Whether a legal move gives check.
+    #[inline]
+    pub(crate) fn gives_check(&self, mv: Move) -> bool {
+        let (general, from, to) = (self.general(!self.turn), Bitboard::of(mv.from()), Bitboard::of(mv.to()));
+        if (attacks::check_zone(general) & (from | to)).is_empty() {
+            return false;
+        }
+        let occupied = (self.occupied() ^ from) | to;
+        let (slides, jumps) = attacks::lines(general, occupied);
+        let mover = self.role_at(mv.from());
+        let ours = |role| self.pieces(self.turn, role) ^ if mover == Some(role) { from | to } else { Bitboard::EMPTY };
+        ((slides & ours(Role::Chariot))
+            | (jumps & ours(Role::Cannon))
+            | (attacks::horses_to(general, occupied) & ours(Role::Horse))
+            | (attacks::soldiers_to(self.turn, general) & ours(Role::Soldier)))
+        .any()
+    }
+
+    /// Whether either side still has a piece that can cross the river.
+    #[inline(always)]
+    pub(crate) fn has_attackers(&self) -> bool {
+        (self.all(Role::Chariot) | self.all(Role::Horse) | self.all(Role::Cannon) | self.all(Role::Soldier)).any()
     }
 
     /// The enemy pieces that would attack `color`'s general on `square`, the other general included.

@@ -1,0 +1,161 @@
+//! `jipu train`: the commands that make the engine's weights and network.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use indicatif::ProgressBar;
+
+use super::pending::Pending;
+use crate::engine::train::sample::{self, Sample, Store};
+use crate::engine::train::{Schedule, network, selfplay, tune};
+use crate::engine::{Engine, Evaluation, Network, Options, Weights, games};
+
+/// Fewer would leave none to validate on.
+const MIN_POSITIONS: usize = 50_000;
+
+#[derive(clap::Subcommand)]
+pub(super) enum Args {
+    /// Plays games against itself and adds their positions to a file. It can be interrupted and run again
+    Selfplay(SelfplayArgs),
+    /// Tunes the weights of the static evaluation, and the situation factor
+    Tune(FitArgs),
+    /// Trains the network
+    Network {
+        #[command(flatten)]
+        fit: FitArgs,
+        /// Learn the whole evaluation, instead of a correction to the dynamic one
+        #[arg(long)]
+        standalone: bool,
+        /// Nearby positions, labelled by the dynamic evaluation, that each position brings along in each epoch
+        #[arg(long, default_value_t = 0)]
+        neighbours: u8,
+    },
+}
+
+#[derive(clap::Args)]
+pub(super) struct SelfplayArgs {
+    /// Games to start from: tab-separated values, with the columns "result" and "moves" (ICCS)
+    games: PathBuf,
+    /// File to add to
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Stop when the file holds this many positions
+    #[arg(long, default_value_t = 10_000_000)]
+    positions: u64,
+    /// Plies searched for each move
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=30))]
+    depth: u32,
+    /// Games played at once
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1024))]
+    threads: u32,
+    /// How positions are judged
+    #[arg(long, value_enum, default_value_t)]
+    evaluation: Evaluation,
+    /// Weights to use instead of those built in
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// A network to use instead of the one built in
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct FitArgs {
+    /// Files written by `jipu train selfplay`
+    #[arg(required_unless_present = "games")]
+    positions: Vec<PathBuf>,
+    /// Also learn from the results of these games (tab-separated values)
+    #[arg(long, value_name = "FILE")]
+    games: Option<PathBuf>,
+    /// Weights to start from instead of those built in
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
+    /// File to write
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    schedule: Schedule,
+}
+
+impl FitArgs {
+    fn load(&self) -> Result<(Pending, Arc<Weights>, Vec<Sample>)> {
+        let Schedule { rate, decay, result_share, .. } = self.schedule;
+        ensure!((0.0..=1.0).contains(&result_share), "--result-share must be from 0 to 1");
+        ensure!(
+            [rate, decay].iter().all(|factor| (0.0..=100.0).contains(factor)),
+            "--rate and --decay must be from 0 to 100"
+        );
+        let (file, weights, mut samples) = (Pending::new(&self.output)?, weights(self.weights.as_deref())?, Vec::new());
+        for path in &self.positions {
+            samples.extend(sample::read(path)?);
+        }
+        if let Some(path) = &self.games {
+            samples.extend(sample::from_games(&games::read(path)?));
+        }
+        ensure!(
+            samples.len() >= MIN_POSITIONS,
+            "{} positions are too few: at least {MIN_POSITIONS} are needed",
+            samples.len()
+        );
+        Ok((file, weights, samples))
+    }
+}
+
+fn read<T>(path: &Path, parse: impl Fn(&[u8]) -> Result<T, String>) -> Result<Arc<T>> {
+    let parsed =
+        std::fs::read(path).map_err(anyhow::Error::from).and_then(|bytes| parse(&bytes).map_err(|why| anyhow!(why)));
+    parsed.map(Arc::new).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn weights(path: Option<&Path>) -> Result<Arc<Weights>> {
+    path.map_or(Ok(Weights::shipped()), |path| read(path, |bytes| Weights::parse(&String::from_utf8_lossy(bytes))))
+}
+
+pub(super) fn run(args: Args) -> Result<ExitCode> {
+    let report = |text: &str| eprintln!("{text}");
+    match args {
+        Args::Selfplay(args) => generate(&args)?,
+        Args::Tune(fit) => {
+            let (file, weights, samples) = fit.load()?;
+            file.finish(tune::tune(samples, &weights, fit.schedule, report).to_text().as_bytes())?;
+        }
+        Args::Network { fit, standalone, neighbours } => {
+            let (file, weights, samples) = fit.load()?;
+            file.finish(&network::train(samples, &weights, !standalone, neighbours.into(), fit.schedule, report))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn generate(args: &SelfplayArgs) -> Result<()> {
+    let options = Options {
+        hash_mb: 1,
+        evaluation: args.evaluation,
+        move_limit: selfplay::MOVE_LIMIT,
+        weights: weights(args.weights.as_deref())?,
+        network: args.network.as_deref().map(|path| read(path, Network::parse)).transpose()?,
+        ..Options::default()
+    };
+    let (games, store) = (games::read(&args.games)?, Mutex::new(Store::open(&args.output)?));
+    ensure!(games.iter().any(|game| !game.moves.is_empty()), "{} has no moves to start from", args.games.display());
+    let bar = ProgressBar::new(args.positions);
+    let work = || {
+        let (mut engine, mut rng, mut samples) = (Engine::new(options.clone())?, fastrand::Rng::new(), Vec::new());
+        loop {
+            let mut store = store.lock().unwrap_or_else(PoisonError::into_inner);
+            store.append(&samples).with_context(|| format!("cannot write {}", args.output.display()))?;
+            bar.set_position(store.len);
+            if store.len >= args.positions {
+                return Ok(());
+            }
+            drop(store);
+            samples = selfplay::play(&mut engine, &games, args.depth, &mut rng);
+        }
+    };
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..args.threads).map(|_| scope.spawn(work)).collect();
+        threads.into_iter().try_for_each(|thread| thread.join().unwrap_or_else(|_| Err(anyhow!("a game failed"))))
+    })
+}

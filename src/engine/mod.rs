@@ -1,0 +1,43 @@
+//! The engine: search, evaluation, opening book, UCI and UCCI, and a client for other engines.
+//!
+//! ```
+//! use jipu::engine::{Engine, Limits, Options, Query, Score};
+//!
+//! let position = "3k5/9/9/9/9/9/9/9/9/R3K4 w".parse()?;
+//! let mut engine = Engine::new(Options::default())?;
+//! let analysis = engine.search(&Query::new(position, Limits::depth(4)));
+//! assert_eq!(analysis.score(), Score::Mate(1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub(crate) mod arena;
+pub(crate) mod bench;
+mod book;
+mod cpu;
+mod eval;
+mod exchange;
+mod external;
+pub(crate) mod games;
+mod history;
+mod movepick;
+mod nnue;
+pub(crate) mod protocol;
+mod query;
+mod score;
+mod search;
+mod strength;
+mod threads;
+mod time;
+pub(crate) mod train;
+mod transposition;
+
+pub use book::{Book, BookError, BookMove};
+pub use eval::Evaluation;
+pub(crate) use eval::Weights;
+pub use external::{External, ExternalError, Launch, Protocol};
+pub(crate) use nnue::Network;
+pub use query::{Analysis, Clock, Limits, Line, Query};
+pub use score::Score;
+pub(crate) use search::{Technique, Techniques};
+pub use strength::FULL_STRENGTH;
+pub use threads::{Engine, Options, OutOfMemory, Signals};

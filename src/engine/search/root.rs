@@ -1,0 +1,150 @@
+//! Iterative deepening, aspiration windows and the root node.
+
+use super::node::late_move_reduction;
+use super::{Search, Technique};
+use crate::engine::score::{DECISIVE, INFINITE, MATE, MAX_PLY, NO_VALUE};
+use crate::engine::{Analysis, Line, Score, exchange};
+use crate::rules::{Move, Position};
+
+struct RootMove {
+    /// The line and value from the last search of this move that beat alpha.
+    pv: Vec<Move>,
+    value: i32,
+    /// Its value in the search under way, or -INFINITE if it is not the best.
+    rank: i32,
+    nodes: u64,
+}
+
+impl Search<'_> {
+    /// Searches `candidates`, which are legal and not empty, and reports the best `lines` after each iteration.
+    pub fn deepen(
+        &mut self,
+        position: &Position,
+        candidates: &[Move],
+        lines: usize,
+        report: &mut dyn FnMut(&Analysis),
+    ) -> Analysis {
+        let (shared, lines) = (self.shared, lines.clamp(1, candidates.len()));
+        let entry = self.probe(position, 0);
+        let eval = self.evaluate(position, 0, entry).1;
+        self.frames[0].eval = if position.is_check() { NO_VALUE } else { eval };
+        let mut moves: Vec<_> =
+            candidates.iter().map(|&mv| RootMove { pv: vec![mv], value: eval, rank: -INFINITE, nodes: 0 }).collect();
+        moves.sort_by_key(|root| {
+            let victim = position.role_at(root.pv[0].to()).map_or(0, exchange::worth);
+            (entry.and_then(|entry| entry.mv) != Some(root.pv[0]), -victim)
+        });
+
+        let last = shared.limits.depth.map_or(MAX_PLY as u32, |depth| depth.max(1)).min(MAX_PLY as u32 - 10) as i32;
+        let first = if self.techniques.has(Technique::Deepening) { 1 } else { last };
+        let (mut finished, mut stable) = (0, 0);
+        for depth in first..=last {
+            self.root_depth = depth;
+            let (best_before, value_before) = (moves[0].pv[0], moves[0].value);
+            for line in 0..lines {
+                self.aspirate(position, &mut moves[line..], depth);
+                if self.stopped {
+                    break;
+                }
+                moves[..=line].sort_by_key(|root| -root.value);
+            }
+            if self.stopped {
+                break;
+            }
+            finished = depth;
+            if !self.is_main {
+                continue;
+            }
+            report(&self.analysis(&moves[..lines], finished));
+
+            let best = &moves[0];
+            stable = if best.pv[0] == best_before { stable + 1 } else { 0 };
+            let share = best.nodes as f64 / self.nodes.max(1) as f64;
+            let mate_plies = MATE - best.value.abs();
+            let found_mate = best.value > 0 && shared.limits.mate.is_some_and(|n| mate_plies as u32 / 2 < n);
+            // Well past the length of a mate, nothing shorter is left to find.
+            let settled = lines == 1 && shared.budget.most.is_some() && depth >= 2 * mate_plies + 24;
+            let forced = moves.len() == 1 && shared.budget.is_on_a_clock() && depth >= 4;
+            let spent = shared.budget.is_spent(shared.began.elapsed(), stable, share, value_before - best.value);
+            if found_mate || (!shared.signals.is_pondering() && (settled || forced || spent)) {
+                break;
+            }
+        }
+        self.analysis(&moves[..lines], finished)
+    }
+
+    fn analysis(&mut self, moves: &[RootMove], depth: i32) -> Analysis {
+        Analysis {
+            lines: moves
+                .iter()
+                .map(|root| Line { score: Score::from_value(root.value), moves: root.pv.clone() })
+                .collect(),
+            depth: depth as u32,
+            selective_depth: self.selective_depth as u32,
+            nodes: self.total_nodes(),
+            time: self.shared.began.elapsed(),
+        }
+    }
+
+    /// Brings the best of `moves` to the front, starting with a narrow window round its last value.
+    fn aspirate(&mut self, position: &Position, moves: &mut [RootMove], depth: i32) {
+        let guess = moves[0].value;
+        let narrow =
+            depth >= 4 && moves[0].nodes > 0 && guess.abs() < DECISIVE && self.techniques.has(Technique::Windows);
+        let mut width = if narrow { 14 + guess.abs() / 24 } else { 2 * INFINITE };
+        let (mut alpha, mut beta) = ((guess - width).max(-INFINITE), (guess + width).min(INFINITE));
+        let mut fail_highs = 0;
+        loop {
+            let value = self.root(position, moves, alpha, beta, (depth - fail_highs).max(1));
+            moves.sort_by_key(|root| -root.rank);
+            if self.stopped || (alpha < value && value < beta) {
+                return;
+            }
+            if value <= alpha {
+                (alpha, beta, fail_highs) = ((value - width).max(-INFINITE), (alpha + beta) / 2, 0);
+            } else {
+                beta = (value + width).min(INFINITE);
+                fail_highs = if value < DECISIVE { (fail_highs + 1).min(2) } else { 0 };
+            }
+            width += width / 2;
+        }
+    }
+
+    fn root(&mut self, position: &Position, moves: &mut [RootMove], mut alpha: i32, beta: i32, depth: i32) -> i32 {
+        moves.iter_mut().for_each(|root| root.rank = -INFINITE);
+        let mut best = -INFINITE;
+        for (tried, root) in moves.iter_mut().enumerate() {
+            let (mv, nodes_before) = (root.pv[0], self.nodes);
+            let next = self.enter(position, 0, mv);
+            let mut value = INFINITE;
+            if tried > 0 && self.techniques.has(Technique::Windows) {
+                let late = tried > 2 && self.frames[0].was_quiet && !next.is_check();
+                let reduces = late && depth > 2 && self.techniques.has(Technique::Reductions);
+                let reduction =
+                    if reduces { (late_move_reduction(depth, tried) / 1024 - 1).clamp(0, depth - 2) } else { 0 };
+                value = -self.node::<false>(&next, 1, -alpha - 1, -alpha, depth - 1 - reduction, true);
+                if value > alpha && reduction > 0 {
+                    value = -self.node::<false>(&next, 1, -alpha - 1, -alpha, depth - 1, true);
+                }
+            }
+            if value > alpha {
+                value = -self.node::<true>(&next, 1, -beta, -alpha, depth - 1, false);
+            }
+            self.leave();
+            root.nodes += self.nodes - nodes_before;
+            if self.stopped {
+                break;
+            }
+            best = best.max(value);
+            if value > alpha {
+                self.extend_pv(0, mv);
+                (root.value, root.rank, root.pv) = (value, value, self.frames[0].pv.to_vec());
+                alpha = value;
+                if value >= beta {
+                    break;
+                }
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,163 @@
+//! The engine as callers see it: options, memory, and the threads that share a search (lazy SMP).
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use super::eval::Evaluator;
+use super::history::History;
+use super::search::{Memory, Search, Shared};
+use super::time::Budget;
+use super::transposition::Table;
+use super::{Analysis, Evaluation, FULL_STRENGTH, Network, Query, Techniques, Weights, strength};
+use crate::rules::RuleSet;
+
+/// Each thread has about 1.4 MB of its own, so this many stay within 64 MB.
+pub(super) const MAX_THREADS: usize = 32;
+pub(super) const MAX_HASH_MB: usize = 65_536;
+
+/// How an [`Engine`] is set up. Start from `Options::default()`.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Size of the transposition table in megabytes; 16 by default.
+    pub hash_mb: usize,
+    /// Threads for one search, from 1 (the default) to 32.
+    pub threads: usize,
+    /// The strongest by default.
+    pub evaluation: Evaluation,
+    /// From 1 for a beginner to [`FULL_STRENGTH`], the default.
+    pub level: u8,
+    /// Plies without a capture that draw the game; WXF's 100 by default.
+    pub move_limit: u32,
+    /// What each move loses on the clock outside the search; 10 ms by default.
+    pub overhead: Duration,
+    pub(crate) techniques: Techniques,
+    pub(crate) weights: Arc<Weights>,
+    pub(crate) network: Option<Arc<Network>>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            hash_mb: 16,
+            threads: 1,
+            evaluation: Evaluation::default(),
+            level: FULL_STRENGTH,
+            move_limit: RuleSet::Wxf.move_limit(),
+            overhead: Duration::from_millis(10),
+            techniques: Techniques::default(),
+            weights: Weights::shipped(),
+            network: None,
+        }
+    }
+}
+
+/// The transposition table did not fit in memory.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("there is no memory for a hash table of {0} MB: choose a smaller one")]
+pub struct OutOfMemory(usize);
+
+/// Lets another thread end a search.
+#[derive(Debug, Default)]
+pub struct Signals {
+    stop: AtomicBool,
+    ponder: AtomicBool,
+}
+
+impl Signals {
+    /// Makes the search return what it has, within about a millisecond.
+    pub fn stop(&self) {
+        self.stop.store(true, Relaxed);
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
+    /// While pondering, limits of time and nodes wait.
+    pub(super) fn set_pondering(&self, pondering: bool) {
+        self.ponder.store(pondering, Relaxed);
+    }
+
+    pub(super) fn is_pondering(&self) -> bool {
+        self.ponder.load(Relaxed)
+    }
+}
+
+/// Searches positions. What it learns in one search speeds up the next of the same game.
+pub struct Engine {
+    options: Options,
+    table: Table,
+    memories: Vec<Memory>,
+    rng: fastrand::Rng,
+}
+
+impl Engine {
+    /// An engine that knows nothing yet.
+    pub fn new(options: Options) -> Result<Engine, OutOfMemory> {
+        let table = Table::new(options.hash_mb.min(MAX_HASH_MB)).or(Err(OutOfMemory(options.hash_mb)))?;
+        let memory = |_| Memory {
+            history: History::new(),
+            evaluator: Evaluator::new(options.evaluation, options.weights.clone(), options.network.clone()),
+        };
+        let memories = (0..options.threads.clamp(1, MAX_THREADS)).map(memory).collect();
+        Ok(Engine { options, table, memories, rng: fastrand::Rng::new() })
+    }
+
+    /// Forgets earlier searches.
+    pub fn new_game(&mut self) {
+        self.table.clear();
+        self.memories.iter_mut().for_each(|memory| memory.history = History::new());
+    }
+
+    /// Searches until one of the query's limits is reached.
+    pub fn search(&mut self, query: &Query) -> Analysis {
+        self.search_with(query, &Signals::default(), &mut |_| {})
+    }
+
+    /// The same, but another thread may stop it, and `report` hears of each finished iteration.
+    pub fn search_with(&mut self, query: &Query, signals: &Signals, report: &mut dyn FnMut(&Analysis)) -> Analysis {
+        let (began, position) = (Instant::now(), query.position());
+        let mut candidates = position.legal_moves();
+        if candidates.iter().any(|mv| query.only.contains(mv)) {
+            candidates.retain(|mv| query.only.contains(mv));
+        }
+        let Some((main, helpers)) = self.memories.split_first_mut().filter(|_| !candidates.is_empty()) else {
+            return Analysis::default();
+        };
+
+        let (mut limits, handicap) = (query.limits, strength::nodes(self.options.level));
+        limits.nodes = limits.nodes.into_iter().chain(handicap).min();
+        let lines = if handicap.is_some() { query.lines.max(strength::CANDIDATES) } else { query.lines };
+        self.table.grow_older();
+        let shared = &Shared {
+            table: &self.table,
+            signals,
+            limits,
+            budget: Budget::new(&limits, self.options.overhead),
+            began,
+            techniques: self.options.techniques,
+            move_limit: self.options.move_limit,
+            nodes: AtomicU64::new(0),
+            finished: AtomicBool::new(false),
+        };
+        let candidates = &candidates[..];
+        let mut analysis = std::thread::scope(|scope| {
+            for memory in helpers {
+                // Helpers only fill the table, so one that cannot be started is not missed.
+                let _ = std::thread::Builder::new().spawn_scoped(scope, move || {
+                    Search::new(shared, memory, query, false).deepen(position, candidates, lines, &mut |_| {})
+                });
+            }
+            let analysis = Search::new(shared, main, query, true).deepen(position, candidates, lines, report);
+            shared.finished.store(true, Relaxed);
+            analysis
+        });
+        if handicap.is_some() {
+            strength::choose(&mut analysis.lines, self.options.level, &mut self.rng);
+            analysis.lines.truncate(query.lines.max(1));
+        }
+        analysis
+    }
+}
