@@ -6,6 +6,18 @@ pub mod engine;
 pub mod formats;
 pub mod game;
 mod lang;
+#[cfg(feature = "vision")]
+mod measure;
+#[cfg(feature = "vision")]
+pub mod recorder;
 pub mod rules;
+#[cfg(feature = "vision")]
+mod sighting;
+#[cfg(feature = "vision")]
+pub mod source;
+#[cfg(feature = "vision")]
+mod tracker;
+#[cfg(feature = "vision")]
+pub mod vision;
 
 pub use lang::Lang;

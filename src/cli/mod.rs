@@ -2,12 +2,20 @@
 
 mod arena;
 mod book;
+#[cfg(feature = "vision")]
+mod camera;
 mod convert;
 mod engine;
 mod input;
 mod judge;
+#[cfg(feature = "vision")]
+mod measure;
 mod output;
 mod pending;
+#[cfg(feature = "vision")]
+mod record;
+#[cfg(feature = "vision")]
+mod scan;
 mod train;
 
 use std::process::ExitCode;
@@ -29,6 +37,15 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Records the games in a video, a folder of photos, a camera or a stream
+    #[cfg(feature = "vision")]
+    Record(record::Args),
+    /// Reads the position in each photo
+    #[cfg(feature = "vision")]
+    Scan(scan::Args),
+    /// Measures the recorder's accuracy on labelled data
+    #[cfg(feature = "vision")]
+    Measure(measure::Args),
     /// Converts record files to another format, a page or a picture
     Convert(convert::Args),
     /// Says how each game stands at its end: mate, repetition, move limit or dead draw
@@ -49,6 +66,12 @@ enum Command {
 
 fn run(command: Command, lang: Lang) -> anyhow::Result<ExitCode> {
     match command {
+        #[cfg(feature = "vision")]
+        Command::Record(args) => record::run(args, lang),
+        #[cfg(feature = "vision")]
+        Command::Scan(args) => scan::run(args, lang),
+        #[cfg(feature = "vision")]
+        Command::Measure(args) => measure::run(args),
         Command::Convert(args) => convert::run(args, lang),
         Command::Judge(args) => judge::run(args, lang),
         Command::Engine => engine::run(),
