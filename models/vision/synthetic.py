@@ -140,7 +140,7 @@ def render(seed: int, styles: list[glyphs.Style], scenes: int) -> Shard:
             distance=rng.uniform(11, 30),
             cell=cell,
             aspect=aspect,
-            margin=rng.uniform(0.4, 1.8),
+            margin=rng.triangular(0, 1.8, 0.5),
         )
         scene = Scene.random(rng, styles, camera, aspect)
         placed = _lay_out(rng, scene, styles)

@@ -26,7 +26,9 @@ class Cover:
         colour, alpha = self.picture, self.alpha
         if smear > 0.05:
             colour, alpha = (cv2.blur(layer, (int(smear * SCALE) + 1, 2)) for layer in (colour, alpha))
-        shadow = cv2.warpAffine(cv2.blur(alpha, (15, 15)) * 0.35, move + np.c_[np.zeros((2, 2)), [cell * 0.3] * 2], size)
+        shadow = cv2.warpAffine(
+            cv2.blur(alpha, (15, 15)) * 0.35, move + np.c_[np.zeros((2, 2)), [cell * 0.3] * 2], size
+        )
         covered = cv2.warpAffine(alpha, move, size)
         x, y, w, h = cv2.boundingRect((shadow + covered > 0.01).astype(np.uint8))
         part = np.s_[y : y + h, x : x + w]

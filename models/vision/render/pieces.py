@@ -123,7 +123,9 @@ def draw(picture: Array, camera: Camera, pieces: PieceSet, piece: Piece, aspect:
     top = pieces.height + piece.lift
     body = pieces.bodies[piece.side]
     levels = [(0, 0.96), (0.35, 1), (0.7, 1), (0.95, 0.5 + 0.5 / pieces.barrel)]
-    rims = [outline(camera, pieces, piece, piece.lift + pieces.height * z, aspect, pieces.barrel * s) for z, s in levels]
+    rims = [
+        outline(camera, pieces, piece, piece.lift + pieces.height * z, aspect, pieces.barrel * s) for z, s in levels
+    ]
     for level in range(3):
         colour = pieces.skirt if pieces.skirt is not None and level < 2 else body
         hull = cv2.convexHull(np.vstack(rims[level : level + 2]))

@@ -1,0 +1,60 @@
+"""Films a scripted game, with hands and mishaps. Writes the video, and its moves beside it as JSON."""
+
+import argparse
+import json
+import subprocess
+from pathlib import Path
+from random import Random
+
+import cv2
+
+from . import acts, glyphs
+from .scene import START
+from .table import Lens, Table
+
+FONTS = [Path("/usr/share/fonts/truetype/arphic/ukai.ttc"), Path("/System/Library/Fonts/Supplemental/Songti.ttc")]
+
+
+def shoot(args: argparse.Namespace) -> None:
+    cv2.setNumThreads(1)
+    width, height = map(int, args.size.split("x"))
+    lens = Lens((width, height), args.rate, args.tilt, args.bearing, args.grain)
+    raw = ["-f", "rawvideo", "-pix_fmt", "bgr24", "-s", args.size, "-r", str(args.rate), "-i", "-"]
+    packed = ["-c:v", "libx264", "-pix_fmt", "yuv420p", "-preset", args.preset, "-crf", str(args.crf)]
+    command = ["ffmpeg", "-v", "error", "-y", *raw, *packed, "-movflags", "+faststart", str(args.video)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as encoder:
+        assert encoder.stdin
+        pipe = encoder.stdin
+        styles = glyphs.from_font(args.font)
+        table = Table(Random(args.seed), styles, lens, not args.any_set, lambda picture: pipe.write(picture.tobytes()))
+        table.set_out(args.fen, 0)
+        script = acts.Acts(table, args.pause)
+        for word in ["wait:2.5", *args.script.split(), "wait:1.5"]:
+            script.perform(word)
+    if encoder.returncode:
+        raise SystemExit("ffmpeg could not write the video")
+    args.video.with_suffix(".json").write_text(
+        json.dumps({"moves": script.moves, "settled_s": script.settled_s}) + "\n"
+    )
+
+
+if __name__ == "__main__":
+    font = next(filter(Path.exists, FONTS), None)
+    parser = argparse.ArgumentParser(
+        description=__doc__, epilog=acts.__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("video", type=Path)
+    parser.add_argument("script", help="moves and mishaps, as listed below")
+    parser.add_argument("--fen", default=START)
+    parser.add_argument("--font", type=Path, default=font, required=not font, help="a font with Chinese characters")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--any-set", action="store_true", help="any colours and materials, not the usual wood")
+    parser.add_argument("--size", default="640x480")
+    parser.add_argument("--rate", type=int, default=10, help="frames a second")
+    parser.add_argument("--tilt", type=float, default=25, help="degrees off vertical")
+    parser.add_argument("--bearing", type=float, default=90, help="degrees round the board from Red's seat")
+    parser.add_argument("--pause", type=float, default=1, help="seconds after each act")
+    parser.add_argument("--grain", type=float, default=0, help="sensor noise, in grey levels")
+    parser.add_argument("--crf", type=int, default=24, help="x264's quality")
+    parser.add_argument("--preset", default="ultrafast", help="x264's effort")
+    shoot(parser.parse_args())
