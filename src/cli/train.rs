@@ -25,9 +25,9 @@ pub(super) enum Args {
     Network {
         #[command(flatten)]
         fit: FitArgs,
-        /// Learn the whole evaluation, instead of a correction to the dynamic one
-        #[arg(long)]
-        standalone: bool,
+        /// A network to go on training [default: start from nothing]
+        #[arg(long, value_name = "FILE")]
+        network: Option<PathBuf>,
         /// Nearby positions, labelled by the dynamic evaluation, that each position brings along in each epoch
         #[arg(long, default_value_t = 0)]
         neighbours: u8,
@@ -81,8 +81,11 @@ pub(super) struct FitArgs {
 
 impl FitArgs {
     fn load(&self) -> Result<(Pending, Arc<Weights>, Vec<Sample>)> {
-        let Schedule { rate, decay, result_share, .. } = self.schedule;
-        ensure!((0.0..=1.0).contains(&result_share), "--result-share must be from 0 to 1");
+        let Schedule { rate, decay, lambda, result_share, .. } = self.schedule;
+        ensure!(
+            [lambda, result_share].iter().all(|share| (0.0..=1.0).contains(share)),
+            "--lambda and --result-share must be from 0 to 1"
+        );
         ensure!(
             [rate, decay].iter().all(|factor| (0.0..=100.0).contains(factor)),
             "--rate and --decay must be from 0 to 100"
@@ -121,9 +124,11 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
             let (file, weights, samples) = fit.load()?;
             file.finish(tune::tune(samples, &weights, fit.schedule, report).to_text().as_bytes())?;
         }
-        Args::Network { fit, standalone, neighbours } => {
+        Args::Network { fit, network, neighbours } => {
+            let start = network.map(|path| read(&path, Network::decode)).transpose()?;
+            let start = start.as_deref().map(Vec::as_slice);
             let (file, weights, samples) = fit.load()?;
-            file.finish(&network::train(samples, &weights, !standalone, neighbours.into(), fit.schedule, report))?;
+            file.finish(&network::train(samples, start, &weights, neighbours.into(), fit.schedule, report))?;
         }
     }
     Ok(ExitCode::SUCCESS)

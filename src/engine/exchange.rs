@@ -16,6 +16,7 @@ pub(super) fn worth(role: Role) -> i32 {
 }
 
 /// Whether the mover gains at least `threshold` if both sides capture on the target while it pays.
+#[inline]
 pub(super) fn gains(position: &Position, mv: Move, threshold: i32) -> bool {
     let mut balance = position.role_at(mv.to()).map_or(0, worth) - threshold;
     if balance < 0 {

@@ -2,9 +2,10 @@
 
 use arrayvec::ArrayVec;
 
+use super::exchange;
 use super::history::{self, Context, History};
-use super::{cpu, exchange};
-use crate::rules::{Move, Piece, Position, Role, Square};
+use crate::rules::bitboard::Bitboard;
+use crate::rules::{Move, Piece, Position, Role, Square, attacks};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -21,6 +22,21 @@ enum Stage {
 #[inline(always)]
 fn pack(score: i32, from: Square, to: Square) -> i32 {
     score << 14 | (from.index() << 7 | to.index()) as i32
+}
+
+/// The points that the opponent attacks with guards and soldiers, and those with horses and cannons added.
+#[inline(always)]
+fn threats(position: &Position) -> [Bitboard; 2] {
+    let (color, occupied, mut attacked) = (!position.turn(), position.occupied(), Bitboard::EMPTY);
+    macro_rules! add {
+        ($($role:ident),*) => {{
+            $(for from in position.pieces(color, Role::$role) {
+                attacked |= attacks::of(Piece { color, role: Role::$role }, from, occupied);
+            })*
+            attacked
+        }};
+    }
+    [add!(Advisor, Elephant, Soldier), add!(Horse, Cannon)]
 }
 
 pub(super) struct Picker {
@@ -47,15 +63,8 @@ impl Picker {
         self.stage == Stage::BadCaptures
     }
 
-    pub fn next(&mut self, position: &Position, history: &History) -> Option<Move> {
-        cpu::accelerated(
-            #[inline(always)]
-            || self.advance(position, history),
-        )
-    }
-
     #[inline(always)]
-    fn advance(&mut self, position: &Position, history: &History) -> Option<Move> {
+    pub fn next(&mut self, position: &Position, history: &History) -> Option<Move> {
         loop {
             match self.stage {
                 Stage::Stored => {
@@ -126,12 +135,24 @@ impl Picker {
     #[inline(always)]
     fn find_quiets(&mut self, position: &Position, history: &History) {
         let (color, merit) = (position.turn(), history.quiet(self.context));
+        let (general, occupied) = (position.general(!color), position.occupied());
+        let (slides, jumps) = attacks::lines(general, occupied);
+        let [by_small, by_minor] = threats(position);
         position.generate(
             !position.occupied(),
             #[inline(always)]
             |role, from, targets| {
+                // Before history knows better: flee from cheaper pieces, keep clear of them, and give check.
+                let (danger, stake, checks) = match role {
+                    Role::Chariot => (by_minor, 12_000, slides),
+                    Role::Cannon => (by_small, 8000, jumps),
+                    Role::Horse => (by_small, 8000, attacks::horses_to(general, occupied)),
+                    _ => (Bitboard::EMPTY, 0, Bitboard::EMPTY),
+                };
+                let flight = stake * i32::from(danger.has(from));
                 for to in targets {
-                    self.scored.push(pack(merit(history::slot(Piece { color, role }, to), from), from, to));
+                    let guess = flight - stake * i32::from(danger.has(to)) + 4000 * i32::from(checks.has(to));
+                    self.scored.push(pack(guess + merit(history::slot(Piece { color, role }, to), from), from, to));
                 }
             },
         );

@@ -24,6 +24,11 @@ impl Budget {
         Budget { usual: Some(usual.min(most)), most: Some(most) }
     }
 
+    /// About how long the search will take, if time limits it.
+    pub fn expected(&self) -> Option<Duration> {
+        self.usual.or(self.most)
+    }
+
     pub fn is_on_a_clock(&self) -> bool {
         self.usual.is_some()
     }

@@ -143,6 +143,16 @@ impl Position {
         self.in_check = self.checkers(self.turn).any();
     }
 
+    /// The key that the position will have after a legal move.
+    #[inline(always)]
+    pub(crate) fn key_after(&self, mv: Move) -> u64 {
+        let key = |color, owner: Square, square| {
+            self.role_at(owner).map_or(0, |role| zobrist::key(Piece { color, role }, square))
+        };
+        let moved = key(self.turn, mv.from(), mv.from()) ^ key(self.turn, mv.from(), mv.to());
+        self.key ^ zobrist::BLACK_TO_MOVE ^ moved ^ key(!self.turn, mv.to(), mv.to())
+    }
+
     /// Gives the turn away, as if the side that moves next were not in check.
     #[inline(always)]
     pub(crate) fn pass(&mut self) {

@@ -19,9 +19,9 @@ pub enum Evaluation {
     /// Material, placement, mobility, coordination and the generals' safety, with fixed weights
     Static,
     /// The same terms, with attack and defence reweighed by who holds the initiative
-    #[default]
     Dynamic,
-    /// A neural network
+    /// A neural network, trained on self-play
+    #[default]
     Neural,
 }
 
@@ -57,11 +57,9 @@ impl Evaluator {
     /// The value for the side to move of the position that the noted moves lead to.
     #[inline(always)]
     pub fn evaluate(&mut self, position: &Position, ply: usize) -> i32 {
-        let terms = || sheet::evaluate(position, &self.weights, self.dynamic);
         let value = match &mut self.network {
-            Some(network) if network.is_residual() => network.evaluate(position, ply) + terms(),
             Some(network) => network.evaluate(position, ply),
-            None => terms(),
+            None => sheet::evaluate(position, &self.weights, self.dynamic),
         };
         value.clamp(-MAX_CP, MAX_CP)
     }

@@ -117,6 +117,7 @@ impl<'a> Sheet<'a> {
 }
 
 /// The static or the dynamic evaluation, for the side to move.
+#[inline(never)]
 pub(in crate::engine) fn evaluate(position: &Position, weights: &Weights, dynamic: bool) -> i32 {
     cpu::accelerated(
         #[inline(always)]

@@ -13,7 +13,7 @@ use crate::rules::{Color, Move, Piece, Position, Role, Square};
 
 pub(super) const INPUTS: usize = 14 * 90;
 /// Hidden units with weights of their own.
-pub(super) const UNITS: usize = 64;
+pub(super) const UNITS: usize = 96;
 /// Output layers, chosen by the number of big pieces.
 pub(super) const BUCKETS: usize = 4;
 /// What 1 is in the hidden layer, and in an output weight.
@@ -54,8 +54,6 @@ pub(crate) struct Network {
     inputs: Vec<Row>,
     bias: Row,
     outputs: Vec<([Row; 2], i32)>,
-    /// The output is added to the dynamic evaluation, whose errors it has learnt.
-    residual: bool,
 }
 
 impl Network {
@@ -69,19 +67,21 @@ impl Network {
     }
 
     /// The file that holds these parameters.
-    pub(super) fn encode(parameters: &[i16], residual: bool) -> Vec<u8> {
-        let numbers = parameters.iter().flat_map(|parameter| parameter.to_le_bytes());
-        MAGIC.iter().copied().chain([u8::from(residual)]).chain(numbers).collect()
+    pub(super) fn encode(parameters: &[i16]) -> Vec<u8> {
+        MAGIC.iter().copied().chain(parameters.iter().flat_map(|parameter| parameter.to_le_bytes())).collect()
     }
 
-    pub fn parse(bytes: &[u8]) -> Result<Network, String> {
-        let Some([residual @ (0 | 1), numbers @ ..]) = bytes.strip_prefix(MAGIC) else {
-            return Err("this is no jipu network of version 1".into());
-        };
+    /// The parameters in a file.
+    pub fn decode(bytes: &[u8]) -> Result<Vec<i16>, String> {
+        let numbers = bytes.strip_prefix(MAGIC).ok_or("this is no jipu network of version 1")?;
         if numbers.len() != 2 * PARAMETERS {
             return Err(format!("a network has {} bytes of weights, but this has {}", 2 * PARAMETERS, numbers.len()));
         }
-        let numbers: Vec<i16> = numbers.chunks(2).map(|pair| i16::from_le_bytes([pair[0], pair[1]])).collect();
+        Ok(numbers.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect())
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Network, String> {
+        let numbers = Network::decode(bytes)?;
         let (hidden, outputs) = numbers.split_at((INPUTS + 1) * UNITS);
         let join =
             |plain: &[i16], mirror: &[i16]| Row(std::array::from_fn(|at| [plain, mirror][at / UNITS][at % UNITS]));
@@ -94,7 +94,6 @@ impl Network {
             inputs: (0..INPUTS).map(|index| join(units(index), units(mirrored_input(index)))).collect(),
             bias: join(units(INPUTS), units(INPUTS)),
             outputs: outputs.chunks(2 * UNITS + 1).map(output).collect(),
-            residual: *residual == 1,
         })
     }
 }
@@ -121,11 +120,6 @@ impl Accumulators {
         Accumulators { rows: vec![[network.bias; 2]; MAX_PLY + 2], changes: vec![None; MAX_PLY + 2], fresh: 0, network }
     }
 
-    #[inline(always)]
-    pub fn is_residual(&self) -> bool {
-        self.network.residual
-    }
-
     pub fn begin(&mut self, position: &Position) {
         self.fresh = 0;
         self.rows[0] = [self.network.bias; 2];
@@ -147,6 +141,7 @@ impl Accumulators {
     }
 
     /// The network's output in centipawns for the side to move.
+    #[inline(always)]
     pub fn evaluate(&mut self, position: &Position, ply: usize) -> i32 {
         let inputs = &self.network.inputs;
         while self.fresh < ply {
@@ -188,7 +183,7 @@ mod tests {
     fn updates_agree_with_a_fresh_start_and_with_the_mirror_image() {
         let mut rng = fastrand::Rng::with_seed(3);
         let parameters: Vec<i16> = (0..PARAMETERS).map(|_| rng.i16(-60..60)).collect();
-        let network = Arc::new(Network::parse(&Network::encode(&parameters, false)).unwrap());
+        let network = Arc::new(Network::parse(&Network::encode(&parameters)).unwrap());
         let (mut running, mut fresh) = (Accumulators::new(network.clone()), Accumulators::new(network));
         let mut position = Position::start();
         running.begin(&position);

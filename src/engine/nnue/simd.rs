@@ -63,6 +63,7 @@ mod avx2 {
         unsafe { _mm256_loadu_si256(row.0[at..at + 16].as_ptr().cast()) }
     }
 
+    #[inline]
     #[target_feature(enable = "avx2")]
     pub fn update(after: &mut Row, before: &Row, added: &Row, removed: &Row, taken: Option<&Row>) {
         for at in (0..WIDTH).step_by(16) {
@@ -75,6 +76,7 @@ mod avx2 {
         }
     }
 
+    #[inline]
     #[target_feature(enable = "avx2")]
     pub fn output(hidden: &Row, weights: &Row) -> i32 {
         let (zero, one) = (_mm256_setzero_si256(), _mm256_set1_epi16(HIDDEN_ONE as i16));

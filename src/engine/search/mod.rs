@@ -1,5 +1,6 @@
 //! One thread's search: its state, and what every kind of node shares.
 
+mod mate;
 mod node;
 mod quiescence;
 mod root;
@@ -140,7 +141,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn enter(&mut self, position: &Position, ply: usize, mv: Move) -> Position {
         let next = position.after(mv);
-        self.table.prefetch(next.key());
+        debug_assert_eq!(next.key(), position.key_after(mv));
         self.nodes += 1;
         if self.nodes.is_multiple_of(POLL_NODES) {
             self.poll();

@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use arrayvec::ArrayVec;
 
 use super::{Search, Technique};
-use crate::engine::exchange;
 use crate::engine::history::{self, Context};
 use crate::engine::movepick::Picker;
 use crate::engine::score::{DECISIVE, INFINITE, MATE, MAX_PLY, NO_VALUE};
 use crate::engine::transposition::{Bound, Entry};
+use crate::engine::{cpu, exchange};
 use crate::rules::{Move, Position, Role};
 
 /// In 1024ths of a ply.
@@ -35,7 +35,27 @@ struct Node<'a> {
 }
 
 impl Search<'_> {
+    #[inline(never)]
     pub(super) fn node<const PV: bool>(
+        &mut self,
+        position: &Position,
+        ply: usize,
+        alpha: i32,
+        beta: i32,
+        depth: i32,
+        cut: bool,
+    ) -> i32 {
+        if depth <= 0 || ply >= MAX_PLY {
+            return self.quiesce::<PV>(position, ply, alpha, beta);
+        }
+        cpu::accelerated(
+            #[inline(always)]
+            || self.expand::<PV>(position, ply, alpha, beta, depth, cut),
+        )
+    }
+
+    #[inline(always)]
+    fn expand<const PV: bool>(
         &mut self,
         position: &Position,
         ply: usize,
@@ -44,9 +64,6 @@ impl Search<'_> {
         mut depth: i32,
         cut: bool,
     ) -> i32 {
-        if depth <= 0 || ply >= MAX_PLY {
-            return self.quiesce::<PV>(position, ply, alpha, beta);
-        }
         depth = depth.min(MAX_PLY as i32);
         if PV {
             self.frames[ply].pv.clear();
@@ -124,6 +141,7 @@ impl Search<'_> {
                 continue;
             }
             tried += 1;
+            self.table.prefetch(position.key_after(mv));
             let (victim, slot) = (position.role_at(mv.to()), history::slot_of(position, mv));
             let merit = victim
                 .map_or_else(|| self.history.quiet(context)(slot, mv.from()), |role| self.history.capture(slot, role));
@@ -249,6 +267,7 @@ impl Search<'_> {
         let reduced = depth - 4 - depth / 3 - ((estimate - beta) / 180).min(3);
         let mut next = position.clone();
         next.pass();
+        self.table.prefetch(next.key());
         let frame = &mut self.frames[ply];
         (frame.played, frame.slot, frame.was_quiet) = (None, 0, false);
         self.frames[ply + 1].reversible = 0;

@@ -1,20 +1,23 @@
 //! The search of captures and check evasions beyond the horizon.
 
 use super::{Search, Technique};
-use crate::engine::exchange;
 use crate::engine::movepick::Picker;
 use crate::engine::score::{DECISIVE, MATE, MAX_PLY, NO_VALUE};
 use crate::engine::transposition::{Bound, Entry};
+use crate::engine::{cpu, exchange};
 use crate::rules::Position;
 
 impl Search<'_> {
-    pub(super) fn quiesce<const PV: bool>(
-        &mut self,
-        position: &Position,
-        ply: usize,
-        mut alpha: i32,
-        beta: i32,
-    ) -> i32 {
+    #[inline(never)]
+    pub(super) fn quiesce<const PV: bool>(&mut self, position: &Position, ply: usize, alpha: i32, beta: i32) -> i32 {
+        cpu::accelerated(
+            #[inline(always)]
+            || self.settle::<PV>(position, ply, alpha, beta),
+        )
+    }
+
+    #[inline(always)]
+    fn settle<const PV: bool>(&mut self, position: &Position, ply: usize, mut alpha: i32, beta: i32) -> i32 {
         if PV {
             self.frames[ply].pv.clear();
             self.selective_depth = self.selective_depth.max(ply);
@@ -56,6 +59,7 @@ impl Search<'_> {
         picker.skip_quiets = !in_check;
         let mut best_move = None;
         while let Some(mv) = picker.next(position, self.history) {
+            self.table.prefetch(position.key_after(mv));
             if best > -DECISIVE {
                 if picker.at_bad_captures() {
                     break;

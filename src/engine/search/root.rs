@@ -1,10 +1,13 @@
 //! Iterative deepening, aspiration windows and the root node.
 
 use super::node::late_move_reduction;
-use super::{Search, Technique};
+use super::{Search, Technique, mate};
 use crate::engine::score::{DECISIVE, INFINITE, MATE, MAX_PLY, NO_VALUE};
 use crate::engine::{Analysis, Line, Score, exchange};
 use crate::rules::{Move, Position};
+
+/// In a search of so many nodes, an exhaustive one for a mate in so many moves is cheap by comparison.
+const PROOFS: [(u64, u32); 2] = [(5_000, 2), (100_000, 3)];
 
 struct RootMove {
     /// The line and value from the last search of this move that beat alpha.
@@ -37,7 +40,7 @@ impl Search<'_> {
 
         let last = shared.limits.depth.map_or(MAX_PLY as u32, |depth| depth.max(1)).min(MAX_PLY as u32 - 10) as i32;
         let first = if self.techniques.has(Technique::Deepening) { 1 } else { last };
-        let (mut finished, mut stable) = (0, 0);
+        let (mut finished, mut stable, mut proofs) = (0, 0, &PROOFS[..]);
         for depth in first..=last {
             self.root_depth = depth;
             let (best_before, value_before) = (moves[0].pv[0], moves[0].value);
@@ -55,6 +58,10 @@ impl Search<'_> {
             if !self.is_main {
                 continue;
             }
+            if lines == 1 && self.proves_mate(position, &mut moves, &mut proofs) {
+                report(&self.analysis(&moves[..1], finished));
+                break;
+            }
             report(&self.analysis(&moves[..lines], finished));
 
             let best = &moves[0];
@@ -71,6 +78,22 @@ impl Search<'_> {
             }
         }
         self.analysis(&moves[..lines], finished)
+    }
+
+    /// Tries the proof that has come due, if any, and brings a mate to the front.
+    fn proves_mate(&self, position: &Position, moves: &mut [RootMove], proofs: &mut &[(u64, u32)]) -> bool {
+        // A node takes about a microsecond.
+        let planned = self.shared.budget.expected().map(|time| time.as_micros() as u64);
+        let planned = planned.into_iter().chain(self.shared.limits.nodes).min().unwrap_or(0);
+        let due = proofs.iter().take_while(|(nodes, _)| self.nodes.max(planned) >= *nodes).count();
+        let Some(&(_, length)) = proofs.split_off(..due).and_then(<[_]>::last) else { return false };
+        // Whether a repeating move is allowed is for the main search to say.
+        let fresh = |mv: &Move| !self.keys.contains(&position.key_after(*mv));
+        let candidates: Vec<Move> = moves.iter().map(|root| root.pv[0]).filter(fresh).collect();
+        let Some(line) = mate::prove(position, &candidates, length) else { return false };
+        moves.sort_by_key(|root| root.pv[0] != line[0]);
+        (moves[0].value, moves[0].pv) = (MATE - line.len() as i32, line);
+        true
     }
 
     fn analysis(&mut self, moves: &[RootMove], depth: i32) -> Analysis {

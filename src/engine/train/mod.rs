@@ -17,8 +17,11 @@ pub(crate) struct Schedule {
     /// Multiplies the usual pull of the weights towards zero
     #[arg(long, default_value_t = 1.0)]
     pub decay: f32,
-    /// How much of the target is the game's result; the rest is the search's score
-    #[arg(long, default_value_t = 0.3)]
+    /// How much of a position's score is taken from the next position of its game
+    #[arg(long, default_value_t = 0.7)]
+    pub lambda: f32,
+    /// How much of the target is the game's result; the rest is the score
+    #[arg(long, default_value_t = 0.1)]
     pub result_share: f32,
 }
 

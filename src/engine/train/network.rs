@@ -2,15 +2,20 @@
 
 use arrayvec::ArrayVec;
 
-use super::sample::Sample;
+use super::sample::{Sample, with_targets};
 use super::{Adam, Schedule, hold_out, logistic};
 use crate::engine::eval::sheet;
 use crate::engine::nnue::{self, HIDDEN_ONE, INPUTS, OUTPUT_MOST, OUTPUT_ONE, PARAMETERS, UNITS};
 use crate::engine::score::LOGISTIC_CP;
 use crate::engine::{Network, Weights, cpu, exchange};
-use crate::rules::{Move, Outcome, attacks};
+use crate::rules::bitboard::Bitboard;
+use crate::rules::{Move, Outcome, Position, attacks};
 
 const BATCH: usize = 2048;
+/// Searched positions that are shuffled together with their neighbours.
+const POOL: usize = 8 * BATCH;
+/// Plies of a random walk.
+const WALK: usize = 5;
 const RATE: f32 = 2e-3;
 const DECAY: f32 = 0.1;
 /// Where the output layers begin among the parameters.
@@ -23,8 +28,6 @@ type Units = [f32; UNITS];
 #[derive(Clone, Copy)]
 struct Example {
     sample: Sample,
-    /// What the output is added to.
-    base: f32,
     /// The search's score less the dynamic evaluation, as a logit.
     missing: f32,
     target: f32,
@@ -67,7 +70,7 @@ impl Pass {
                 products[unit] += hidden[view][unit] * hidden[view][unit] * weights[unit];
             }
         }
-        let logit = example.base + products.iter().sum::<f32>() + values[layer + 2 * UNITS];
+        let logit = products.iter().sum::<f32>() + values[layer + 2 * UNITS];
         Pass { inputs, hidden, layer, expected: logistic(logit) }
     }
 
@@ -94,107 +97,100 @@ impl Pass {
 }
 
 #[inline(always)]
-fn learn(adam: &mut Adam, batch: &[Example], rate: f32, decay: f32) -> f64 {
-    let mut squares = 0.0;
+fn learn(adam: &mut Adam, batch: &[Example], rate: f32, decay: f32) {
     for example in batch {
         let pass = Pass::new(&adam.values, example);
         pass.back(&adam.values, &mut adam.gradient, example.target);
-        squares += f64::from(pass.expected - example.target).powi(2);
     }
     adam.step(rate, decay);
     let (hidden, outputs) = adam.values.split_at_mut(OUTPUTS);
     let output_most = f32::from(OUTPUT_MOST) / OUTPUT_ONE as f32;
     hidden.iter_mut().for_each(|value| *value = value.clamp(-HIDDEN_MOST, HIDDEN_MOST));
     outputs.iter_mut().for_each(|value| *value = value.clamp(-output_most, output_most));
-    squares
 }
 
-/// A position a few safe random moves away, labelled by the dynamic evaluation plus part of what the search
-/// found it to be missing in the original. These cost a hundredth of a searched position.
-fn neighbour(example: &Example, weights: &Weights, rng: &mut fastrand::Rng) -> Option<Example> {
-    let mut position = example.sample.position()?;
-    let mut moves = rng.usize(1..=5);
-    for _ in 0..4 * moves {
-        let from = position.side(position.turn());
-        let from = from.into_iter().nth(rng.usize(..from.len() as usize))?;
-        let targets =
-            attacks::reach(position.piece_at(from)?, from, position.occupied()) & !position.side(position.turn());
-        let Some(to) = targets.into_iter().nth(rng.usize(..targets.len().max(1) as usize)) else { continue };
-        let mv = Move::new(from, to);
-        if position.is_legal(mv) && !position.gives_check(mv) && exchange::gains(&position, mv, -100) {
-            position.make(mv);
-            moves -= 1;
-            if moves == 0 {
-                break;
-            }
-        }
+/// A random move that gives no check and loses no more than a soldier, if one turns up soon.
+#[inline(always)]
+fn safe_move(position: &Position, rng: &mut fastrand::Rng) -> Option<Move> {
+    let ours = position.side(position.turn());
+    (0..6).find_map(|_| {
+        let mut any = |points: Bitboard| points.into_iter().nth(rng.usize(..points.len().max(1) as usize));
+        let from = any(ours)?;
+        let mv = Move::new(from, any(attacks::reach(position.piece_at(from)?, from, position.occupied()) & !ours)?);
+        (position.is_legal(mv) && !position.gives_check(mv) && exchange::gains(position, mv, -100)).then_some(mv)
+    })
+}
+
+/// Adds the positions along a short random walk from `origin`, labelled by the dynamic evaluation plus part of
+/// what the search found it to be missing there. Each costs a three-hundredth of a searched position.
+fn add_neighbours(origin: &Example, weights: &Weights, rng: &mut fastrand::Rng, examples: &mut Vec<Example>) {
+    let Some(mut position) = origin.sample.position() else { return };
+    for _ in 0..WALK {
+        let Some(mv) = safe_move(&position, rng) else { return };
+        position.make(mv);
+        let missing = if position.turn() == origin.sample.turn() { origin.missing } else { -origin.missing };
+        let target = logistic(sheet::evaluate(&position, weights, true) as f32 / LOGISTIC_CP + 0.5 * missing);
+        let (sample, bucket) = (Sample::new(&position, None, Outcome::Draw), nnue::bucket(&position) as u8);
+        examples.push(Example { sample, missing: 0.0, target, bucket });
     }
-    let missing = if position.turn() == example.sample.turn() { example.missing } else { -example.missing };
-    let target = logistic(sheet::evaluate(&position, weights, true) as f32 / LOGISTIC_CP + 0.5 * missing);
-    let sample = Sample::new(&position, None, Outcome::Draw);
-    Some(Example { sample, base: 0.0, missing: 0.0, target, bucket: nnue::bucket(&position) as u8 })
 }
 
-/// Trains a network and returns its file. In each epoch, every sample brings so many `neighbours`.
+/// Trains a network, from the parameters `start` or from nothing, and returns its file. In the first epoch every
+/// sample brings about so many `neighbours`; their share then falls, and the last epoch has none.
 pub(crate) fn train(
     samples: Vec<Sample>,
+    start: Option<&[i16]>,
     weights: &Weights,
-    residual: bool,
     neighbours: usize,
     schedule: Schedule,
     report: impl Fn(&str),
 ) -> Vec<u8> {
-    let example = |sample: Sample| {
+    let example = |(sample, target): (Sample, f32)| {
         let position = sample.position()?;
-        let terms = sheet::evaluate(&position, weights, true) as f32 / LOGISTIC_CP;
-        let missing = sample.score().map_or(0.0, |score| (f32::from(score) / LOGISTIC_CP - terms).clamp(-1.0, 1.0));
-        Some(Example {
-            sample,
-            base: if residual { terms } else { 0.0 },
-            missing,
-            target: sample.target(schedule.result_share),
-            bucket: nnue::bucket(&position) as u8,
-        })
+        let error = |score| (i32::from(score) - sheet::evaluate(&position, weights, true)) as f32 / LOGISTIC_CP;
+        let missing = sample.score().filter(|_| neighbours > 0).map_or(0.0, error).clamp(-1.0, 1.0);
+        Some(Example { sample, missing, target, bucket: nnue::bucket(&position) as u8 })
     };
-    let (mut examples, held) = hold_out(samples.into_iter().filter_map(example).collect());
-    let error = |expect: &dyn Fn(&Example) -> f32| {
-        held.iter().map(|example| f64::from(expect(example) - example.target).powi(2)).sum::<f64>()
-            / held.len().max(1) as f64
+    let (mut examples, held) = hold_out(with_targets(samples, schedule).into_iter().filter_map(example).collect());
+    let errors = |values: &[f32]| {
+        let mut sums = [0.0; 2];
+        for example in &held {
+            let expected = Pass::new(values, example).expected;
+            sums[0] += f64::from(expected - example.target).powi(2);
+            sums[1] += f64::from(expected - example.sample.result()).powi(2);
+        }
+        let [target, result] = sums.map(|sum| sum / held.len().max(1) as f64);
+        format!("error {target:.6}, against results {result:.6}")
     };
-    report(&format!(
-        "{} positions, {} more held out; error {:.6}",
-        examples.len(),
-        held.len(),
-        error(&|example| logistic(example.base))
-    ));
 
     let mut rng = fastrand::Rng::with_seed(1);
-    let first = |index| (rng.f32() - 0.5) * 0.06 + if index / UNITS == INPUTS { 0.25 } else { 0.0 };
+    let scale = |index| if index < OUTPUTS { HIDDEN_ONE } else { OUTPUT_ONE } as f32;
+    let first = |index: usize| match start {
+        Some(parameters) => f32::from(parameters[index]) / scale(index),
+        None => (rng.f32() - 0.5) * 0.06 + if index / UNITS == INPUTS { 0.25 } else { 0.0 },
+    };
     let mut adam = Adam::new((0..PARAMETERS).map(first).collect());
+    report(&format!("{} positions, {} more held out; {}", examples.len(), held.len(), errors(&adam.values)));
     for epoch in 0..schedule.epochs {
         rng.shuffle(&mut examples);
-        let mut squares = 0.0;
-        let originals = BATCH / (1 + neighbours);
-        for (index, chunk) in examples.chunks(originals).enumerate() {
-            let rate = RATE * schedule.rate_at(epoch, index, examples.len().div_ceil(originals));
-            let mut batch = chunk.to_vec();
-            batch.extend(
-                (0..neighbours * chunk.len())
-                    .filter_map(|_| neighbour(&examples[rng.usize(..examples.len())], weights, &mut rng)),
-            );
-            squares += cpu::accelerated(
-                #[inline(always)]
-                || learn(&mut adam, &batch, rate, DECAY * schedule.decay),
-            );
+        let share = neighbours as f32 * (schedule.epochs - 1 - epoch) as f32 / (schedule.epochs - 1).max(1) as f32;
+        for (index, chunk) in examples.chunks(POOL).enumerate() {
+            let rate = RATE * schedule.rate_at(epoch, index, examples.len().div_ceil(POOL));
+            let mut pool = chunk.to_vec();
+            for _ in 0..(share * chunk.len() as f32) as usize / WALK {
+                add_neighbours(&examples[rng.usize(..examples.len())], weights, &mut rng, &mut pool);
+            }
+            rng.shuffle(&mut pool);
+            for batch in pool.chunks(BATCH) {
+                cpu::accelerated(
+                    #[inline(always)]
+                    || learn(&mut adam, batch, rate, DECAY * schedule.decay),
+                );
+            }
         }
-        let (trained, held_out) = (
-            squares / (examples.len() * (1 + neighbours)) as f64,
-            error(&|example| Pass::new(&adam.values, example).expected),
-        );
-        report(&format!("epoch {}: error {held_out:.6} (in training {trained:.6})", epoch + 1));
+        report(&format!("epoch {}: {}", epoch + 1, errors(&adam.values)));
     }
-    let scale = |index| if index < OUTPUTS { HIDDEN_ONE } else { OUTPUT_ONE } as f32;
     let quantised: Vec<i16> =
         adam.values.iter().enumerate().map(|(index, value)| (value * scale(index)).round() as i16).collect();
-    Network::encode(&quantised, residual)
+    Network::encode(&quantised)
 }

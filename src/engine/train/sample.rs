@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 
-use super::logistic;
+use super::{Schedule, logistic};
 use crate::engine::exchange;
 use crate::engine::games::Played;
 use crate::engine::score::LOGISTIC_CP;
@@ -16,9 +16,10 @@ use crate::rules::{Color, Outcome, Piece, Position, Role, Setup, Square};
 const SIZE: usize = 32;
 const HEADER: &[u8; SIZE] = b"jipu-samples 1                 \n";
 const NO_SCORE: i16 = i16::MIN;
+const LAST: u8 = 2;
 
 /// Bytes 0-11: the occupied points. 12-27: their pieces, 4 bits each. 28-29: the score, and 30: the half points
-/// won, both for the side to move, which is byte 31.
+/// won, both for the side to move, which is bit 0 of byte 31. Bit 1 marks the last sample of a game.
 #[derive(Clone, Copy)]
 pub(crate) struct Sample([u8; SIZE]);
 
@@ -58,16 +59,41 @@ impl Sample {
         setup.try_into().ok()
     }
 
-    /// The result to expect for the side to move: a blend of the game's and the search's, if there was one.
-    pub(super) fn target(&self, result_share: f32) -> f32 {
-        let result = f32::from(self.0[30].min(2)) / 2.0;
-        let searched = self.score().map_or(result, |score| logistic(f32::from(score) / LOGISTIC_CP));
-        result_share * result + (1.0 - result_share) * searched
+    /// Marks it as the last of its game.
+    pub(super) fn end_game(&mut self) {
+        self.0[31] |= LAST;
+    }
+
+    /// The points that the side to move went on to win.
+    pub(super) fn result(&self) -> f32 {
+        f32::from(self.0[30].min(2)) / 2.0
     }
 
     pub(super) fn score(&self) -> Option<i16> {
         Some(i16::from_le_bytes([self.0[28], self.0[29]])).filter(|&score| score != NO_SCORE)
     }
+}
+
+/// Pairs samples, in the order played, with the result to expect for the side to move.
+///
+/// A search's score is blended with those later in its game, as in TD(λ): they see further than it does, and
+/// are less noisy than the result.
+pub(super) fn with_targets(samples: Vec<Sample>, schedule: Schedule) -> Vec<(Sample, f32)> {
+    let (mut labelled, mut ahead): (Vec<_>, _) = (samples.into_iter().map(|sample| (sample, 0.0)).collect(), None);
+    for (sample, target) in labelled.iter_mut().rev() {
+        let result = sample.result();
+        let later = match ahead.filter(|_| sample.0[31] & LAST == 0) {
+            Some((turn, value)) if turn == sample.turn() => value,
+            Some((_, value)) => 1.0 - value,
+            None => result,
+        };
+        let blend =
+            |score| later * schedule.lambda + logistic(f32::from(score) / LOGISTIC_CP) * (1.0 - schedule.lambda);
+        let value = sample.score().map_or(result, blend);
+        ahead = Some((sample.turn(), value));
+        *target = schedule.result_share * result + (1.0 - schedule.result_share) * value;
+    }
+    labelled
 }
 
 /// The quiet positions of finished games, labelled by their results alone.
@@ -128,5 +154,24 @@ impl Store {
     pub fn append(&mut self, samples: &[Sample]) -> std::io::Result<()> {
         self.len += samples.len() as u64;
         self.file.write_all(&samples.iter().flat_map(|sample| sample.0).collect::<Vec<u8>>())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn targets_look_ahead_within_a_game_only() {
+        let red = Position::start();
+        let black = red.after("h2e2".parse().unwrap());
+        let level = |position, outcome| Sample::new(position, Some(0), outcome);
+        let mut samples =
+            vec![level(&red, Outcome::RedWins), level(&black, Outcome::RedWins), level(&red, Outcome::BlackWins)];
+        samples[1].end_game();
+        assert_eq!(samples[1].position().map(|position| position.key()), Some(black.key()));
+        let schedule = Schedule { epochs: 1, rate: 1.0, decay: 1.0, lambda: 0.5, result_share: 0.0 };
+        let targets: Vec<f32> = with_targets(samples, schedule).iter().map(|(_, target)| *target).collect();
+        assert_eq!(targets, [0.625, 0.25, 0.25]);
     }
 }

@@ -55,5 +55,9 @@ pub(crate) fn play(engine: &mut Engine, games: &[Played], depth: u32, rng: &mut 
             break Outcome::Draw;
         }
     };
-    scored.iter().map(|(position, cp)| Sample::new(position, Some(*cp), outcome)).collect()
+    let mut samples: Vec<_> = scored.iter().map(|(position, cp)| Sample::new(position, Some(*cp), outcome)).collect();
+    if let Some(last) = samples.last_mut() {
+        last.end_game();
+    }
+    samples
 }

@@ -1,6 +1,6 @@
 //! Fitting the weights of the static evaluation, then the coefficients of the situation factor.
 
-use super::sample::Sample;
+use super::sample::{Sample, with_targets};
 use super::{Adam, Schedule, hold_out, logistic};
 use crate::engine::eval::sheet::{self, Sheet};
 use crate::engine::eval::terms::{self, OPENING, Tally};
@@ -78,10 +78,10 @@ fn loss_of(positions: &[(Position, f32)], weights: &Weights, dynamic: bool) -> f
 
 /// Tunes from `start`, and reports progress in words.
 pub(crate) fn tune(samples: Vec<Sample>, start: &Weights, schedule: Schedule, report: impl Fn(&str)) -> Weights {
-    let decode = |samples: &[Sample]| -> Vec<(Position, f32)> {
-        samples.iter().filter_map(|sample| Some((sample.position()?, sample.target(schedule.result_share)))).collect()
+    let decode = |samples: &[(Sample, f32)]| -> Vec<(Position, f32)> {
+        samples.iter().filter_map(|(sample, target)| Some((sample.position()?, *target))).collect()
     };
-    let (mut samples, held) = hold_out(samples);
+    let (mut samples, held) = hold_out(with_targets(samples, schedule));
     let (held, mut rng) = (decode(&held), fastrand::Rng::with_seed(1));
     report(&format!(
         "{} positions, {} more held out; error {:.6}",
