@@ -1,5 +1,6 @@
 //! jipu (记谱): a xiangqi recorder and engine.
 
+pub mod annotate;
 #[doc(hidden)]
 pub mod cli;
 pub mod engine;

@@ -59,10 +59,13 @@ pub(crate) fn rewrite(
     files: &[PathBuf],
     output: &OutputArgs,
     lang: Lang,
-    mut change: impl FnMut(&mut Game) -> Result<()>,
+    mut change: impl FnMut(&mut Game),
 ) -> Result<ExitCode> {
     let mut out = output.open(lang)?;
-    let outcome = for_each_game(files, lang, |mut game| change(&mut game).and_then(|()| out.write(&game)));
+    let outcome = for_each_game(files, lang, |mut game| {
+        change(&mut game);
+        out.write(&game)
+    });
     let same = |a: &Path, b: &Path| fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b));
     let in_place = output.path().is_some_and(|path| files.iter().any(|file| same(file, path)));
     // `jipu convert … | head` closes the pipe early, which is no failure.

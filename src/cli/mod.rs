@@ -1,5 +1,6 @@
 //! The command line: a file per subcommand.
 
+mod annotate;
 mod arena;
 mod book;
 #[cfg(feature = "vision")]
@@ -48,6 +49,8 @@ enum Command {
     Measure(measure::Args),
     /// Converts record files to another format, a page or a picture
     Convert(convert::Args),
+    /// Adds evaluations, verdicts, better lines and a summary to games
+    Annotate(annotate::Args),
     /// Says how each game stands at its end: mate, repetition, move limit or dead draw
     Judge(judge::Args),
     /// Runs the engine for a GUI, over UCI or UCCI
@@ -73,6 +76,7 @@ fn run(command: Command, lang: Lang) -> anyhow::Result<ExitCode> {
         #[cfg(feature = "vision")]
         Command::Measure(args) => measure::run(args),
         Command::Convert(args) => convert::run(args, lang),
+        Command::Annotate(args) => annotate::run(args, lang),
         Command::Judge(args) => judge::run(args, lang),
         Command::Engine => engine::run(),
         Command::Book(args) => book::run(args, lang),

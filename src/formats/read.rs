@@ -68,6 +68,8 @@ fn open<'a>(mut source: Box<dyn Read + 'a>) -> Result<(Games<'a>, bool), ReadErr
     }
     let mut lines = Lines::new(source)?;
     let head = lines.peek().trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+    let fenced = head.split_once('\n').filter(|_| head.starts_with("```") || head.starts_with("//"));
+    let head = fenced.map_or(head, |(_, rest)| rest.trim_start());
     let in_array = head.strip_prefix('[').map_or(head, str::trim_start);
     let first_key = in_array.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"')?.split_once('"'));
     if first_key.is_some_and(|(_, rest)| rest.trim_start().starts_with(':')) {

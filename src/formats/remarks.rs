@@ -9,6 +9,24 @@ use crate::Lang;
 use crate::game::{Alert, Eval, Game, Ply, Review};
 use crate::rules::{Color, Setup};
 
+const COMMANDS: [&str; 15] = [
+    "alert",
+    "chances",
+    "doubt",
+    "engine",
+    "eval",
+    "gap",
+    "glyph",
+    "illegal",
+    "judgement",
+    "move",
+    "note",
+    "opening",
+    "review",
+    "tag",
+    "ts",
+];
+
 /// A comment being put together.
 #[derive(Default)]
 pub(super) struct Remarks(String);
@@ -17,7 +35,14 @@ impl Remarks {
     pub fn text(&mut self, text: Option<&str>) {
         if let Some(text) = text {
             self.space();
-            self.0.push_str(text);
+            for (index, piece) in text.split("[%").enumerate() {
+                // A person's words must not come back as one of our commands; other programs' commands stay.
+                let ours = COMMANDS.iter().any(|name| piece.starts_with(name));
+                if index > 0 {
+                    self.0.push_str(if ours { "[ %" } else { "[%" });
+                }
+                self.0.push_str(piece);
+            }
         }
     }
 
@@ -135,8 +160,8 @@ pub(super) fn carry_tags_and_glyphs(game: &mut Game) {
             // They go first, since a comment may end with other moves.
             let mut remarks = Remarks::default();
             ply.glyphs.drain(..).for_each(|glyph| remarks.command("glyph", glyph));
-            remarks.text(ply.comment.as_deref());
-            ply.comment = remarks.finish();
+            let rest = std::mem::replace(&mut ply.comment, remarks.finish());
+            append(&mut ply.comment, &rest.unwrap_or_default(), " ");
             ply.variations.iter_mut().for_each(|variation| carry_glyphs(variation));
         }
     }

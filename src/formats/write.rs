@@ -157,6 +157,10 @@ impl<W: Write> Writer<W> {
     }
 
     fn write_text(&mut self, text: &str) -> io::Result<()> {
+        // A control character in a comment could steer a terminal, or pass for the end of the file.
+        let unwanted = |c: char| c.is_ascii_control() && c != '\n' && c != '\t';
+        let cleaned = text.bytes().any(|byte| unwanted(byte.into())).then(|| text.replace(unwanted, " "));
+        let text = cleaned.as_deref().unwrap_or(text);
         match self.options.encoding {
             Encoding::Utf8 => self.out.write_all(text.as_bytes()),
             // The programs that need this encoding run on Windows.

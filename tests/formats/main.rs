@@ -1,5 +1,12 @@
 //! Records: notations, reading, writing and annotating.
 
+mod annotating;
+mod binary;
+mod command;
 mod common;
+mod damaged;
 mod notation;
+mod pictures;
 mod recorded;
+mod round_trip;
+mod text;

@@ -1,6 +1,8 @@
 use jipu::formats::{Notation, move_text};
 use jipu::rules::Setup;
 
+use crate::common::{main_line, one};
+
 const START: &str = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR";
 
 /// Board, side, ICCS, Chinese, WXF.
@@ -37,6 +39,46 @@ fn moves_are_written_as_players_write_them() {
             .map(|notation| move_text(&setup, iccs.parse().unwrap(), notation));
         assert_eq!(written, [iccs, chinese, wxf]);
     }
+}
+
+/// The moves that one text may mean in a position.
+fn readings(fen: &str, text: &str) -> Vec<String> {
+    let ply = one(format!("{fen}\n{text}")).moves.remove(0);
+    [ply.mv].iter().chain(&ply.alternatives).map(ToString::to_string).collect()
+}
+
+#[test]
+fn what_is_written_is_read() {
+    for &(board, side, iccs, chinese, wxf) in CASES {
+        for text in [iccs, chinese, wxf] {
+            assert_eq!(readings(&format!("{board} {side}"), text), [iccs], "{text} in {board}");
+        }
+    }
+}
+
+#[test]
+fn other_schemes_for_doubled_pieces_are_read() {
+    let chariots = "3k5/9/9/9/7R1/9/9/7R1/9/4K4 w";
+    for text in ["+R=3", "fR.3", "车前平三", "前俥平3", "Xt-3", "Xe trước bình 3", "R5g5"] {
+        assert_eq!(readings(chariots, text), ["h5g5"], "{text}");
+    }
+    let two_files = "3k5/9/2P3P2/2P3P2/9/9/9/9/9/4K4 w";
+    for text in ["前七平八", "前兵七平八", "Pc=8", "7+.8", "Bt7-8"] {
+        assert_eq!(readings(two_files, text), ["c7b7"], "{text}");
+    }
+    assert_eq!(readings("3k5/6P2/6P2/6P2/6P2/9/9/9/9/4K4 w", "--.4"), ["g5f5"]);
+}
+
+#[test]
+fn legality_and_later_moves_settle_a_vague_move() {
+    let cannons = "2ba1kb2/4a4/n3c4/p1p2r2p/4C1p2/2P1C3P/P3n1P2/8N/3RA4/2B1KAB2 w";
+    assert_eq!(readings(cannons, "炮五退二"), ["e5e3"]);
+    let chariots = "3k5/9/9/9/7R1/9/9/7R1/9/4K4 w";
+    assert_eq!(readings(chariots, "车二平三"), ["h5g5", "h2g2"]);
+    // Only the rear chariot then has six points ahead of it.
+    let game = one(format!("{chariots}\n车二平三 将4进1 车三进六"));
+    assert_eq!(main_line(&game), "h2g2 d9d8 g2g8");
+    assert!(!game.moves[0].doubtful);
 }
 
 #[test]

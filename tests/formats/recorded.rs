@@ -1,11 +1,11 @@
 //! Games as a camera records them: times, doubts, alerts, illegal moves and gaps.
 
-use jipu::formats::Format;
+use jipu::formats::{Format, to_bytes};
 use jipu::game::{Alert, AlertKind, Game};
 use jipu::rules::Outcome;
 use serde_json::json;
 
-use crate::common::{game, text};
+use crate::common::{game, one, options, text};
 
 /// Red's soldier jumps two points, and later two plies are missed.
 pub fn eventful() -> Game {
@@ -46,4 +46,42 @@ fn pgn_shows_everything_and_holds_only_legal_moves() {
     assert!(parts[1].contains("[FEN \"rnbakab1r/9/1c4nc1/p1p1p1p1p/P8/9/2P1P1P1P/1C2C4/9/RNBAKABNR b - - 3 2\"]"));
     assert!(parts[1].contains("2... 车９平８\n*"));
     assert!(parts[2].contains("4. 马八进七 {[%gap ") && parts[2].ends_with("1/2-1/2\n\n"));
+}
+
+#[test]
+fn every_record_format_gives_the_same_game_back() {
+    for format in [Format::Pgn, Format::Xqf, Format::Dhtmlxq, Format::Json] {
+        assert_eq!(one(to_bytes([&eventful()], &options(format)).unwrap()), eventful(), "{format:?}");
+    }
+}
+
+#[test]
+fn moves_in_an_impossible_position_stay_in_comments() {
+    // The elephant crosses the river and stays there.
+    let mut recorded = game("c0e2 h9g7 e2c4 i9h9 c4e6 g6g5");
+    recorded.moves[4].illegal = true;
+    let pgn = text(&recorded, Format::Pgn);
+    assert_eq!(pgn.matches("[Game ").count(), 1);
+    assert!(pgn.contains("[%move g6g5 | 3... 卒７进１]"), "{pgn}");
+    assert_eq!(one(pgn), recorded);
+}
+
+#[test]
+fn a_bare_export_keeps_only_what_the_arbiter_must_see() {
+    let mut bare = options(Format::Pgn);
+    bare.bare = true;
+    let mut expected = eventful();
+    expected.moves[0].time_s = None;
+    assert_eq!(one(to_bytes([&eventful()], &bare).unwrap()), expected);
+}
+
+#[test]
+fn the_score_sheet_marks_doubts_and_escapes_names() {
+    let mut recorded = eventful();
+    recorded.set_tag("Red", "<b>");
+    let sheet = text(&recorded, Format::Sheet);
+    assert!(
+        sheet.contains("<th>1<td>炮二平五<td>马８进７<sup>?</sup>") && sheet.contains("<th>4<td>马八进七<sup>△</sup>")
+    );
+    assert!(sheet.contains("<u>&lt;b&gt;</u>") && sheet.contains("<u>和棋</u>"));
 }

@@ -79,9 +79,10 @@ fn choose(movers: &mut ArrayVec<Square, 5>, position: &Position, piece: Piece, p
             // With three on a file, the file number alone means the middle one.
             None => Some(if at > 0 && behind > 0 { 0 } else { 1 + at }),
             Some(_) if on_file < 2 => None,
-            // With four or five, one scheme has other signs for the outermost.
-            Some(Place::Front) => (at == 0 || at == 1 && on_file > 3).then_some(at),
-            Some(Place::Rear) => (behind == 0 || behind == 1 && on_file > 3).then_some(behind),
+            Some(Place::Front) => (at == 0).then_some(0),
+            Some(Place::Rear) => (behind == 0).then_some(0),
+            Some(Place::Frontish) => (at == 0 || at == 1 && on_file > 3).then_some(at),
+            Some(Place::Rearish) => (behind == 0 || behind == 1 && on_file > 3).then_some(behind),
             Some(Place::Middle) => (at > 0 && behind > 0).then_some(at.abs_diff(behind)),
             Some(Place::Nth(n)) if has_file => (at == usize::from(n)).then_some(0),
             Some(Place::Nth(n)) => (doubled(&setup, piece).get(usize::from(n)) == Some(&from)).then_some(0),

@@ -39,6 +39,9 @@ pub(crate) enum Place {
     Front,
     Middle,
     Rear,
+    /// WXF's `P+` and `P-`. Among four or five, one scheme means by them the last but one.
+    Frontish,
+    Rearish,
     /// Counted from 0 at the front.
     Nth(u8),
 }
@@ -164,16 +167,17 @@ fn wxf(text: &[u8]) -> Option<Pattern> {
         _ => return None,
     };
     let place_of = |byte| match byte {
-        b'+' | b'f' => Some(Place::Front),
+        b'+' | b'f' => Some(Place::Frontish),
         b'=' | b'.' | b'm' => Some(Place::Middle),
-        b'-' | b'r' | b'b' => Some(Place::Rear),
+        b'-' | b'r' | b'b' => Some(Place::Rearish),
         _ => None,
     };
     let (role, file, place) = match (first, second) {
         (b'1'..=b'5', b'1'..=b'9') => (Role::Soldier, digit(second), Some(Place::Nth(first - b'1'))),
         (b'1'..=b'9', b'+' | b'-') => (Role::Soldier, digit(first), place_of(second)),
         (b'+' | b'-', b'1'..=b'9') => (Role::Soldier, digit(second), place_of(first)),
-        (b'+', b'+') | (b'-', b'-') => (Role::Soldier, None, place_of(first)),
+        (b'+', b'+') => (Role::Soldier, None, Some(Place::Front)),
+        (b'-', b'-') => (Role::Soldier, None, Some(Place::Rear)),
         (_, b'1'..=b'9') => (latin_role(first)?, digit(second), None),
         (b'P' | b'p', b'a'..=b'e') => (Role::Soldier, None, Some(Place::Nth(second - b'a'))),
         _ => match place_of(first).zip(latin_role(second)) {

@@ -59,7 +59,7 @@ fn is_sign(c: char) -> bool {
 pub(super) fn next(text: &str) -> Option<(Token<'_>, &str)> {
     let text = text.trim_start_matches(is_gap);
     let first = text.chars().next()?;
-    if is_sign(first) {
+    if is_sign(first) && number(text).is_none() {
         return Some((Token::Sign(fold(first)), &text[first.len_utf8()..]));
     }
     let (token, length) = (chinese_move(text).or_else(|| number(text)).or_else(|| result(text)))
@@ -88,13 +88,19 @@ fn chinese_move(text: &str) -> Option<(Token<'_>, usize)> {
 }
 
 fn number(text: &str) -> Option<(Token<'_>, usize)> {
-    let inner = text.strip_prefix('第').map_or(text, str::trim_start);
+    let bracketed = text.strip_prefix(['(', '（']);
+    let inner = bracketed.or(text.strip_prefix('第')).map_or(text, str::trim_start);
     let digits = inner.find(|c| !fold(c).is_ascii_digit()).unwrap_or(inner.len());
     if digits == 0 || inner[..digits].chars().count() > 6 {
         return None;
     }
     let value = inner[..digits].chars().fold(0, |value, c| value * 10 + (fold(c) as u32 - '0' as u32));
     let after = &inner[digits..];
+    if let Some(rest) = after.strip_prefix([')', '）']) {
+        // Unless a move follows, the bracket closes a variation or a remark.
+        let leads = chinese(rest.trim_start()).is_some() || latin_move(rest.trim_start()).is_some();
+        return leads.then_some((Token::Number(value), text.len() - rest.len()));
+    }
     let after = after.trim_start().strip_prefix("回合").unwrap_or(after);
     let rest = after.trim_start_matches(|c| matches!(fold(c), '.' | '…' | '、' | '。'));
     let rest = rest.strip_prefix([':', '：']).unwrap_or(rest);
@@ -107,7 +113,7 @@ fn number(text: &str) -> Option<(Token<'_>, usize)> {
         }
         Some(_) => chinese(rest).is_some(),
     };
-    stands.then_some((Token::Number(value), text.len() - rest.len()))
+    (stands && bracketed.is_none()).then_some((Token::Number(value), text.len() - rest.len()))
 }
 
 fn result(text: &str) -> Option<(Token<'_>, usize)> {

@@ -1,0 +1,93 @@
+//! From the engine's scores to winning chances, and from lost chances to a verdict.
+
+use crate::engine::{Analysis, Query, Score};
+use crate::game::Judgement;
+use crate::rules::Move;
+
+/// The expected score is `1 / (1 + e^(-cp / SCALE))`. `models/chances.py` fits this to master games.
+const SCALE: f32 = 200.0;
+/// The expected score that a move must throw away to earn each verdict.
+const VERDICTS: [(f32, Judgement); 3] =
+    [(0.22, Judgement::Blunder), (0.13, Judgement::Mistake), (0.07, Judgement::Inaccuracy)];
+/// Nobody is blamed for missing a longer mate than this.
+const LONGEST_MATE: i32 = 8;
+
+/// How a position stands for the side to move.
+#[derive(Clone, Debug)]
+pub(super) struct Assessment {
+    /// As the engine gave it.
+    pub score: Score,
+    /// In our centipawns; a mate is worth more than any material.
+    worth: f32,
+    /// The best play; empty if the game is over.
+    pub line: Vec<Move>,
+}
+
+impl Assessment {
+    /// None if the engine gave no score, or chose a move that it was told not to.
+    pub fn of(analysis: Analysis, query: &Query, unit: f32) -> Option<Assessment> {
+        let obeyed = query.only.is_empty() || analysis.best_move().is_some_and(|mv| query.only.contains(&mv));
+        let scored = analysis.depth > 0 || query.position().outcome().is_some();
+        let score = analysis.score();
+        let worth = match score {
+            Score::Cp(cp) => cp as f32 * unit,
+            Score::Mate(1..) => 10_000.0,
+            Score::Mate(_) => -10_000.0,
+        };
+        let line = analysis.lines.into_iter().next().map(|line| line.moves).unwrap_or_default();
+        (obeyed && scored).then_some(Assessment { score, worth, line })
+    }
+
+    /// The expected score, from 0 to 1.
+    pub fn chances(&self) -> f32 {
+        1.0 / (1.0 + (-self.worth / SCALE).exp())
+    }
+
+    /// In how many moves the side to move mates, if that is few enough to be seen.
+    pub fn mates_in(&self) -> Option<i32> {
+        if let Score::Mate(moves @ 1..=LONGEST_MATE) = self.score { Some(moves) } else { None }
+    }
+
+    pub fn is_mated(&self) -> bool {
+        matches!(self.score, Score::Mate(..=0))
+    }
+}
+
+/// A move between the positions before and after it.
+#[derive(Clone, Copy)]
+pub(super) struct Step<'a> {
+    pub mv: Move,
+    /// For the mover.
+    pub before: &'a Assessment,
+    /// For the opponent.
+    pub after: &'a Assessment,
+}
+
+impl Step<'_> {
+    pub fn is_best(self) -> bool {
+        self.before.line.first() == Some(&self.mv)
+    }
+
+    /// The expected score that the move threw away.
+    pub fn loss(self) -> f32 {
+        if self.is_best() { 0.0 } else { (self.before.chances() + self.after.chances() - 1.0).max(0.0) }
+    }
+
+    pub fn missed_mate(self) -> Option<i32> {
+        self.before.mates_in().filter(|_| !self.is_best() && !self.after.is_mated())
+    }
+
+    pub fn allowed_mate(self) -> Option<i32> {
+        self.after.mates_in().filter(|_| !self.is_best() && !self.before.is_mated())
+    }
+
+    pub fn judgement(self) -> Option<Judgement> {
+        let by_chances = VERDICTS.iter().find(|&&(least, _)| self.loss() >= least).map(|&(_, verdict)| verdict);
+        // In a game that is all but decided, chances barely move; a pupil should still hear of these.
+        let (before, after) = (self.before.worth, -self.after.worth);
+        let drops_piece = !self.is_best() && before - after >= 450.0 && before.abs().max(after.abs()) < 1500.0;
+        let careless =
+            drops_piece || self.missed_mate().is_some() || self.allowed_mate().is_some_and(|moves| moves <= 2);
+        by_chances.or(careless.then_some(Judgement::Inaccuracy))
+    }
+}
