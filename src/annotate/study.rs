@@ -83,6 +83,9 @@ struct Study<'a> {
     game: &'a Game,
     options: &'a Options,
     positions: Positions,
+    /// For each position, what the engine said of it.
+    searched: Vec<Option<Assessment>>,
+    /// The same with hindsight.
     assessments: Vec<Option<Assessment>>,
     pool: &'a mut Pool,
     watch: Watch<'a>,
@@ -91,14 +94,17 @@ struct Study<'a> {
 pub(super) fn study(game: &Game, pool: &mut Pool, options: &Options, watch: Watch) -> Result<Vec<Finding>, Error> {
     let positions = Positions::of(game);
     let count = positions.queries.len();
-    let mut study = Study { game, options, positions, assessments: vec![None; count], pool, watch };
+    let mut study =
+        Study { game, options, positions, searched: vec![None; count], assessments: Vec::new(), pool, watch };
     study.assess(&(0..count).collect(), 1.0, (0.0, 0.55))?;
 
     // A closer look at one position can shift the blame to its neighbour, hence several rounds.
     let mut verified = BTreeSet::new();
     for span in [(0.55, 0.8), (0.8, 0.86), (0.86, 0.88), (0.88, 0.9)] {
         let suspects = (0..game.moves.len()).filter(|&ply| {
-            study.step(ply).is_some_and(|step| step.judgement().is_some() || step.allowed_mate().is_some())
+            let suspect =
+                |step: Step| step.judgement().is_some() || step.allowed_mate().is_some() || step.is_surprise();
+            study.step(ply).is_some_and(suspect)
         });
         let wanted = suspects.flat_map(|ply| <[_; 2]>::from(study.positions.around[ply])).flatten();
         let mut wanted = wanted.filter(|index| !verified.contains(index)).collect();
@@ -157,9 +163,21 @@ impl Study<'_> {
         let batches: Vec<_> =
             batches.map(|batch| batch.iter().map(|&index| self.query(index, share)).collect()).collect();
         for (index, assessment) in order.into_iter().zip(self.pool.run(&batches, self.watch, span)?) {
-            self.assessments[index] = assessment.or(self.assessments[index].take());
+            self.searched[index] = assessment.or(self.searched[index].take());
         }
+        self.look_back();
         Ok(())
+    }
+
+    /// A sound sacrifice is often past the engine's sight until it has been played; the game itself then shows the way.
+    fn look_back(&mut self) {
+        self.assessments.clone_from(&self.searched);
+        for ply in (0..self.game.moves.len()).rev() {
+            let (Some(step), Some(before)) = (self.step(ply), self.positions.around[ply].0) else { continue };
+            if step.beats_engine() || self.positions.queries[before].position().legal_moves().len() == 1 {
+                self.assessments[before] = Some(step.after.backed_up(step.mv));
+            }
+        }
     }
 
     /// A quick search of the other moves picks the candidates, and a full one confirms them.

@@ -9,6 +9,8 @@ const SCALE: f32 = 200.0;
 /// The expected score that a move must throw away to earn each verdict.
 const VERDICTS: [(f32, Judgement); 3] =
     [(0.22, Judgement::Blunder), (0.13, Judgement::Mistake), (0.07, Judgement::Inaccuracy)];
+/// A smaller change in the expected score from one ply to the next is the search's own noise.
+const SURPRISE: f32 = 0.1;
 /// Nobody is blamed for missing a longer mate than this.
 const LONGEST_MATE: i32 = 8;
 
@@ -36,6 +38,16 @@ impl Assessment {
         };
         let line = analysis.lines.into_iter().next().map(|line| line.moves).unwrap_or_default();
         (obeyed && scored).then_some(Assessment { score, worth, line })
+    }
+
+    /// How things stood a ply earlier, had `mv` been the best move there.
+    pub fn backed_up(&self, mv: Move) -> Assessment {
+        let score = match self.score {
+            Score::Cp(cp) => Score::Cp(-cp),
+            Score::Mate(moves @ 1..) => Score::Mate(-moves),
+            Score::Mate(moves) => Score::Mate(1 - moves),
+        };
+        Assessment { score, worth: -self.worth, line: [&[mv], &self.line[..]].concat() }
     }
 
     /// The expected score, from 0 to 1.
@@ -71,6 +83,17 @@ impl Step<'_> {
     /// The expected score that the move threw away.
     pub fn loss(self) -> f32 {
         if self.is_best() { 0.0 } else { (self.before.chances() + self.after.chances() - 1.0).max(0.0) }
+    }
+
+    /// Whether the position after the move belies the one before it, for better or for worse.
+    pub fn is_surprise(self) -> bool {
+        (self.before.chances() + self.after.chances() - 1.0).abs() >= SURPRISE
+    }
+
+    /// Whether the move did clearly better than anything the engine saw before it.
+    pub fn beats_engine(self) -> bool {
+        let mates = self.after.is_mated() && !matches!(self.before.score, Score::Mate(1..));
+        mates || 1.0 - self.after.chances() - self.before.chances() >= SURPRISE
     }
 
     pub fn missed_mate(self) -> Option<i32> {

@@ -11,7 +11,7 @@ use crate::recorded::eventful;
 fn annotator(lang: Lang, threads: usize) -> Annotator {
     let mut options = Options::default();
     (options.lang, options.notation) = (lang, lang.pick(Notation::Chinese, Notation::Wxf));
-    (options.nodes, options.threads) = (Some(6000), Some(threads));
+    (options.nodes, options.threads) = (Some(30_000), Some(threads));
     Annotator::new(options).unwrap()
 }
 
@@ -36,9 +36,9 @@ fn notes_say_what_happened() {
     );
     assert!(last_note("3k5/9/9/9/9/9/9/9/R8/4K4 w\nR9=8", Lang::En).is_empty(), "a slower mate is no fault");
     let race = "3k5/R8/9/9/8R/9/7r1/9/r8/2B1K4 w\n";
-    assert!(last_note(&format!("{race}R1=3"), Lang::En).contains("allows mate in 1, starting with R8+3"));
-    assert_eq!(last_note(&format!("{race}R1+4"), Lang::En), "Checkmate.");
-    assert!(last_note("3k5/R8/9/9/8R/9/9/9/r8/r2AKAB2 w\nR9=6", Lang::En).contains("mate in"));
+    assert!(last_note(&format!("{race}R1=3"), Lang::En).contains("allows mate in 2, starting with R8+3"));
+    assert_eq!(last_note(&format!("{race}R1=6"), Lang::En), "Checkmate.");
+    assert!(last_note("3k5/9/9/9/8R/9/9/r8/9/4K4 w\nR1=2", Lang::En).contains("misses mate in 1"));
 }
 
 #[test]
