@@ -2,6 +2,8 @@
 
 mod annotate;
 mod arena;
+#[cfg(feature = "server")]
+mod backup;
 mod book;
 #[cfg(feature = "vision")]
 mod camera;
@@ -17,7 +19,11 @@ mod pending;
 mod record;
 #[cfg(feature = "vision")]
 mod scan;
+#[cfg(feature = "server")]
+mod serve;
 mod train;
+#[cfg(feature = "server")]
+mod worker;
 
 use std::process::ExitCode;
 
@@ -47,6 +53,15 @@ enum Command {
     /// Measures the recorder's accuracy on labelled data
     #[cfg(feature = "vision")]
     Measure(measure::Args),
+    /// Runs a hall: phones as cameras, the arbiter's desk, scores and the broadcast
+    #[cfg(feature = "server")]
+    Serve(Box<serve::Args>),
+    /// Does recognition and annotation for a server elsewhere, over NATS
+    #[cfg(feature = "server")]
+    Worker(worker::Args),
+    /// Copies a hall's data, even while it is served
+    #[cfg(feature = "server")]
+    Backup(backup::Args),
     /// Converts record files to another format, a page or a picture
     Convert(convert::Args),
     /// Adds evaluations, verdicts, better lines and a summary to games
@@ -75,6 +90,12 @@ fn run(command: Command, lang: Lang) -> anyhow::Result<ExitCode> {
         Command::Scan(args) => scan::run(args, lang),
         #[cfg(feature = "vision")]
         Command::Measure(args) => measure::run(args),
+        #[cfg(feature = "server")]
+        Command::Serve(args) => serve::run(*args, lang),
+        #[cfg(feature = "server")]
+        Command::Worker(args) => worker::run(args),
+        #[cfg(feature = "server")]
+        Command::Backup(args) => backup::run(args, lang),
         Command::Convert(args) => convert::run(args, lang),
         Command::Annotate(args) => annotate::run(args, lang),
         Command::Judge(args) => judge::run(args, lang),

@@ -1,0 +1,46 @@
+//! Who may do what.
+
+use ring::digest::{SHA256, digest};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Id, Result, refusal};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub(crate) struct ArbiterKey {
+    pub id: Id,
+    pub name: String,
+    pub token: String,
+}
+
+/// What a token proves.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Right {
+    Organiser,
+    Arbiter(String),
+    Camera(Id),
+}
+
+impl Right {
+    /// How the log names the holder.
+    pub fn holder(&self) -> String {
+        match self {
+            Right::Organiser => "organiser".into(),
+            Right::Arbiter(name) => format!("arbiter {name}"),
+            Right::Camera(board) => format!("table {board}"),
+        }
+    }
+}
+
+/// 128 random bits.
+pub(crate) fn new_token() -> Result<String> {
+    let bytes: [u8; 16] = ring::rand::generate(&ring::rand::SystemRandom::new())
+        .map_err(|_| refusal!(Busy, "系统无法提供随机数。", "The system gives no random numbers."))?
+        .expose();
+    Ok(format!("{:032x}", u128::from_be_bytes(bytes)))
+}
+
+/// Compares digests, so that the time taken says nothing of the token.
+pub(crate) fn same_token(given: &str, known: &str) -> bool {
+    !known.is_empty() && digest(&SHA256, given.as_bytes()).as_ref() == digest(&SHA256, known.as_bytes()).as_ref()
+}

@@ -1,0 +1,171 @@
+//! What a table's phone may do.
+
+use std::collections::BTreeMap;
+
+use axum::Json;
+use axum::body::Bytes;
+use axum::extract::Path;
+use axum::http::{HeaderMap, StatusCode};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Shared, Who, change};
+use crate::hall::tournament::{Decision, Ending, Score};
+use crate::hall::{Corners, Id, Proposal, Result, Text, now_ms, refusal, require};
+use crate::server::access::Access::{Camera, Local};
+use crate::server::recognition::{Sight, frame_interval_ms};
+use crate::server::routes::Route;
+
+pub(super) fn routes() -> Vec<Route> {
+    vec![
+        Route::new("GET /api/https", Local, https, "The port for HTTPS, which a phone's camera needs").gives::<Https>(),
+        Route::new("POST /api/boards/{id}/frames", Camera, frame, "A frame, with `X-Captured-At` in Unix milliseconds")
+            .takes_file("image/jpeg", 8 << 20)
+            .gives::<Receipt>(),
+        Route::new("GET /api/boards/{id}/camera", Camera, status, "The grid found, advice, and the table's game")
+            .gives::<Status>(),
+        Route::new(
+            "PUT /api/boards/{id}/corners",
+            Camera,
+            set_corners,
+            "Sets the grid's corners, or with null has them found",
+        )
+        .takes::<Option<Corners>>(),
+        Route::new("PUT /api/boards/{id}/proposal", Camera, propose, "Proposes a result, or with null withdraws it")
+            .takes::<Proposed>(),
+    ]
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Https {
+    port: u16,
+}
+
+async fn https(app: Shared) -> Json<Https> {
+    Json(Https { port: app.addresses.https_port })
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Receipt {
+    /// The frame was a repeat or too old, and was passed over.
+    late: bool,
+    /// The least time to leave between frames. It rises when the server is overloaded.
+    interval_ms: u32,
+}
+
+async fn frame(
+    app: Shared,
+    Path(board): Path<Id>,
+    headers: HeaderMap,
+    jpeg: Bytes,
+) -> Result<(StatusCode, Json<Receipt>)> {
+    app.limits.frames.spend(board, 1.0)?;
+    app.claim(board, headers.get("x-camera").and_then(|name| name.to_str().ok()))?;
+    let captured_ms = match headers.get("x-captured-at") {
+        None => now_ms(),
+        Some(value) => value.to_str().ok().and_then(|text| text.parse::<f64>().ok()).ok_or_else(|| {
+            refusal!(Invalid, "X-Captured-At 须为 Unix 毫秒数。", "X-Captured-At must be Unix time in milliseconds.")
+        })? as i64,
+    };
+    let late = !app.receive(board, jpeg, captured_ms).await?;
+    Ok((StatusCode::ACCEPTED, Json(Receipt { late, interval_ms: frame_interval_ms(app.lag()) })))
+}
+
+/// It holds no moves: a table's QR code is in plain view, and must not get around the delay.
+#[derive(Serialize, JsonSchema)]
+struct Status {
+    /// The server's clock, by which frames should be stamped.
+    now_ms: i64,
+    name: String,
+    game: Id,
+    casual: bool,
+    tags: BTreeMap<String, String>,
+    plies: usize,
+    proposal: Option<Proposal>,
+    confirmed: Option<Decision>,
+    sight: Sight,
+    /// Corners that were set by hand.
+    corners: Option<Corners>,
+    /// Why moves are not being stored.
+    trouble: Option<Text>,
+}
+
+async fn status(app: Shared, Path(id): Path<Id>) -> Result<Json<Status>> {
+    let state = app.hall.live();
+    let (board, (game, record)) = (state.board(id)?, state.current(id)?);
+    Ok(Json(Status {
+        now_ms: now_ms(),
+        name: board.name.clone(),
+        game,
+        casual: record.tournament.is_none(),
+        tags: state.tags(game, record),
+        plies: record.game.moves.len(),
+        proposal: record.proposal,
+        confirmed: record.result,
+        sight: app.camera(id).sight,
+        corners: board.corners,
+        trouble: app.hall.trouble().map(|error| error.text),
+    }))
+}
+
+/// Whether corners are near the picture and go round a grid of some size without crossing.
+pub(super) fn check_corners(corners: Option<Corners>) -> Result<()> {
+    let Some(corners) = corners else { return Ok(()) };
+    let turns = [0, 1, 2, 3].map(|index| {
+        let [a, b, c] = [0, 1, 2].map(|step| corners[(index + step) % 4]);
+        (b[0] - a[0]) * (c[1] - b[1]) - (b[1] - a[1]) * (c[0] - b[0])
+    });
+    let convex = turns.iter().all(|&turn| turn > 0.005) || turns.iter().all(|&turn| turn < -0.005);
+    require!(
+        convex && corners.as_flattened().iter().all(|value| (-0.5..=1.5).contains(value)),
+        Invalid,
+        "四个点须依次落在棋盘的四个角上。",
+        "The four points must go round the grid's corners in order, as fractions of the picture's size."
+    );
+    Ok(())
+}
+
+async fn set_corners(
+    app: Shared,
+    who: Who,
+    Path(id): Path<Id>,
+    Json(corners): Json<Option<Corners>>,
+) -> Result<StatusCode> {
+    app.limits.tables.spend(id, 1.0)?;
+    check_corners(corners)?;
+    change(&app, &who, move |draft| draft.board(id).map(|board| board.corners = corners)).await
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Proposed {
+    /// The game that the players have in mind.
+    game: Id,
+    proposal: Option<Proposal>,
+}
+
+async fn propose(app: Shared, who: Who, Path(id): Path<Id>, Json(body): Json<Proposed>) -> Result<StatusCode> {
+    app.limits.tables.spend(id, 1.0)?;
+    let fits = |proposal: Proposal| {
+        matches!(
+            (proposal.score, proposal.ending),
+            (Score::Red | Score::Black, Ending::Resignation | Ending::Time) | (Score::Draw, Ending::Agreement)
+        )
+    };
+    require!(
+        body.proposal.is_none_or(fits),
+        Invalid,
+        "棋手只能报告认输、和棋或超时。",
+        "Players can propose a resignation, a draw by agreement, or a loss on time."
+    );
+    change(&app, &who, move |draft| {
+        require!(
+            draft.state.board(id)?.game == body.game,
+            Conflict,
+            "这一台已换了一局。",
+            "The table has moved on to another game."
+        );
+        draft.propose(body.game, body.proposal)
+    })
+    .await
+}

@@ -1,0 +1,124 @@
+//! A small event that plays itself: the sample video goes to each table as a phone would send it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Bytes;
+use futures_util::future::try_join_all;
+use serde::Deserialize;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::app::App;
+use super::{SCRATCH, blocking};
+use crate::hall::sheets::import_entrants;
+use crate::hall::tournament::{Decision, Ending, Score, Settings, System};
+use crate::hall::{Draft, Fault, Id, Policy, Proposal, Record, Result, Switch, now_ms, text};
+use crate::source::Source;
+
+const VIDEO: &[u8] = include_bytes!("../../samples/game.mp4");
+const PLAYERS: &[u8] = include_bytes!("../../samples/event/players.csv");
+const WHO: &str = "demo";
+/// Between the starts of neighbouring tables.
+const STAGGER: Duration = Duration::from_secs(5);
+/// How long a finished game waits for a visitor to confirm it as arbiter, and a finished round for the next.
+const PAUSE: Duration = Duration::from_secs(12);
+/// In turn, how many plies before the video's mate a game stops, and what its players then report.
+const ENDS: [(usize, Score, Ending); 5] = [
+    (0, Score::Red, Ending::Mate),
+    (9, Score::Draw, Ending::Agreement),
+    (1, Score::Red, Ending::Resignation),
+    (0, Score::Red, Ending::Mate),
+    (5, Score::Black, Ending::Time),
+];
+
+#[derive(Deserialize)]
+struct Film {
+    #[serde(skip)]
+    frames: Vec<(Duration, Bytes)>,
+    /// When each piece is put down.
+    settled_s: Vec<f64>,
+}
+
+impl Film {
+    fn load(app: &App) -> Result<Film> {
+        let path = app.data.join(SCRATCH).join("demo.mp4");
+        std::fs::write(&path, VIDEO)?;
+        let mut film: Film = serde_json::from_str(include_str!("../../samples/game.json"))?;
+        let mut source = Source::open(&path.to_string_lossy())?;
+        while let Some(frame) = source.next_frame()? {
+            if frame.time_s() >= film.frames.len() as f64 / 4.0 {
+                film.frames.push((Duration::from_secs_f64(frame.time_s()), frame.to_jpeg()?.into()));
+            }
+        }
+        Ok(film)
+    }
+
+    /// Up to where the hand has left the board, so many plies before the last.
+    fn without(&self, plies: usize) -> &[(Duration, Bytes)] {
+        let end_s = self.settled_s.iter().nth_back(plies).map_or(0.0, |settled_s| settled_s + 1.0);
+        &self.frames[..self.frames.partition_point(|(time, _)| time.as_secs_f64() <= end_s)]
+    }
+}
+
+async fn play_game(app: &App, film: &Film, table: Id, game: Id) -> Result<()> {
+    let (unplayed, score, ending) = ENDS[game as usize % ENDS.len()];
+    let film = film.without(unplayed);
+    let hold = async |frame: Option<&(Duration, Bytes)>, time: Duration| {
+        let until = Instant::now() + time;
+        while let Some((_, jpeg)) = frame.filter(|_| Instant::now() < until) {
+            drop(app.receive(table, jpeg.clone(), now_ms()).await);
+            sleep(Duration::from_secs(1)).await;
+        }
+    };
+    hold(film.first(), STAGGER * (table - 1)).await;
+    let (began, began_ms) = (Instant::now(), now_ms() + 1);
+    for (time, jpeg) in film {
+        sleep_until(began + *time).await;
+        let send = || app.receive(table, jpeg.clone(), began_ms + time.as_millis() as i64);
+        while send().await.is_err_and(|error| matches!(error.fault, Fault::TooOften | Fault::Busy)) {
+            sleep(Duration::from_secs(1)).await;
+        }
+    }
+    hold(film.last(), PAUSE / 4).await;
+    let propose = move |draft: &mut Draft| match draft.state.record(game)? {
+        Record { proposal: None, result: None, .. } => draft.propose(game, Some(Proposal { score, ending })),
+        _ => Ok(()),
+    };
+    app.hall.change(WHO.into(), propose).await?;
+    hold(film.last(), PAUSE).await;
+    let confirm = move |draft: &mut Draft| match *draft.state.record(game)? {
+        Record { proposal, result: None, .. } => {
+            let Proposal { score, ending } = proposal.unwrap_or(Proposal { score, ending });
+            draft.set_result(game, Some(Decision::new(score, ending)))
+        }
+        _ => Ok(()),
+    };
+    app.hall.change(WHO.into(), confirm).await
+}
+
+pub(super) async fn play(app: Arc<App>) -> Result<()> {
+    let name = app.lang.pick("演示赛", "Demo Cup");
+    let setting_up = app.hall.change(WHO.into(), move |draft| {
+        draft.set_policy(Policy {
+            title: name.into(),
+            live_eval: Switch::On,
+            analysis: Switch::On,
+            ..Policy::default()
+        })?;
+        let id =
+            draft.add_tournament(Settings { name: name.into(), system: System::RoundRobin, ..Settings::default() })?;
+        draft.edit_tournament(id, text!("导入名单并编排", "Imported entrants and paired"), |tournament, ids| {
+            import_entrants(tournament, PLAYERS, ids)?;
+            tournament.pair(None, ids).map(|()| (id, tournament.rounds.clone()))
+        })
+    });
+    let (id, rounds) = setting_up.await?;
+    let loader = app.clone();
+    let film = blocking(move || Film::load(&loader)).await?;
+    for (round, number) in rounds.iter().zip(1..) {
+        app.hall.change(WHO.into(), move |draft| draft.start_round(id, number, String::new())).await?;
+        try_join_all(round.games().map(|game| play_game(&app, &film, game.table, game.id))).await?;
+        sleep(PAUSE).await;
+    }
+    Ok(())
+}

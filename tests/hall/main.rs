@@ -1,0 +1,10 @@
+//! The hall through its binary and its routes, on loopback. Needs `nginx`, `nats-server`, `curl` and `openssl`.
+
+#![cfg(feature = "server")]
+
+mod broadcast;
+mod cluster;
+mod common;
+mod recording;
+mod rights;
+mod scoring;
