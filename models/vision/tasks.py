@@ -102,7 +102,9 @@ def glyph_batch(pictures: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
     move = torch.cat([(turn + torch.randn(count, 2, 2) * 0.04) * scale, torch.randn(count, 2, 1) * 0.05], 2)
     line = (torch.arange(GLYPH) + 0.5) * 2 / GLYPH - 1
     base = torch.stack([*torch.meshgrid(line, line, indexing="xy"), torch.ones(GLYPH, GLYPH)], -1).view(-1, 3)
-    grid = (base @ move.mT).view(count, GLYPH, GLYPH, 2)
+    bend = torch.randn(count, 2, 6, 6) * torch.rand(count, 1, 1, 1) * 0.035
+    bend = fn.interpolate(bend, GLYPH, mode="bilinear").permute(0, 2, 3, 1)
+    grid = (base @ move.mT).view(count, GLYPH, GLYPH, 2) + bend
     crops = fn.grid_sample(_recolour(pictures, 0.025), grid, padding_mode="border", align_corners=False)
     labels[:, 3] = torch.where(labels[:, 3] == UNKNOWN, UNKNOWN, labels[:, 3] - angle)
     return _standardise(crops), labels

@@ -1,9 +1,8 @@
 //! What the commands that look at pictures share.
 
-use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::vision::{self, Corners, VisionError};
 
@@ -35,12 +34,7 @@ pub(super) fn quiet_libraries() {
 
 /// Replaces a file whole or not at all.
 pub(super) fn save(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        let (mut file, temporary) = super::output::beside(path)?;
-        file.write_all(bytes)?;
-        Ok(temporary.persist(path)?)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    super::pending::Pending::new(path)?.finish(bytes)
 }
 
 /// Whether two paths name one existing file.

@@ -161,7 +161,7 @@ impl Sink {
 }
 
 /// A temporary file in the same folder, with the permissions that `path` has or would get.
-pub(super) fn beside(path: &Path) -> Result<(File, TempPath)> {
+fn beside(path: &Path) -> Result<(File, TempPath)> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     if !folder.is_dir() {
         bail!("the folder {} does not exist", folder.display());

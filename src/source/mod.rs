@@ -21,7 +21,7 @@ use live::{Address, Live};
 use video::Video;
 
 /// Frames closer together than this are decoded but not converted or looked at.
-const MIN_INTERVAL_S: f64 = 0.16;
+const MIN_INTERVAL_S: f64 = 0.09;
 
 /// A video file, a folder of photos, a camera or a stream.
 pub struct Source {
@@ -61,7 +61,7 @@ impl Source {
         self.stop = flag;
     }
 
-    /// The next frame, at most about six a second; none at the end.
+    /// The next frame, at most about ten a second; none at the end.
     ///
     /// A lost camera or stream is reconnected for up to ten minutes.
     pub fn next_frame(&mut self) -> Result<Option<Frame>, SourceError> {

@@ -77,6 +77,10 @@ impl Point {
         let was_visible = std::mem::replace(&mut self.visible, !odds.is_hidden());
         (self.gained, self.new_costs) = (0.0, [0.0; CONTENTS]);
         if !self.visible {
+            // One frame of something new, just before a hand comes down, is more likely noise than a move.
+            if was_visible && self.now.since_s == self.now.seen_s && self.now.strength < FIRM {
+                self.now = self.before;
+            }
             (self.calm_s, self.costs) = (time_s, [0.0; CONTENTS]);
             return;
         }
@@ -142,6 +146,8 @@ pub(super) struct Evidence {
     pub in_view: usize,
     /// Whether the last sighting told anything new.
     pub fresh: bool,
+    /// When a hand last came or went.
+    pub stirred_s: f64,
 }
 
 impl Evidence {
@@ -163,7 +169,7 @@ impl Evidence {
             interval_s: 0.0,
             lone: false,
             in_view: 0,
-            fresh: false,
+            fresh: false, stirred_s: f64::NEG_INFINITY,
         }
     }
 
@@ -177,7 +183,10 @@ impl Evidence {
             point.update(&sighting.points[if flipped { 89 - index } else { index }], sighting.time_s, weight, paused);
             self.fresh |= costs != point.costs;
         }
-        self.in_view = self.points.iter().filter(|point| point.visible).count();
+        let in_view = self.points.iter().filter(|point| point.visible).count();
+        if std::mem::replace(&mut self.in_view, in_view).abs_diff(in_view) >= 2 && !self.lone {
+            self.stirred_s = self.time_s;
+        }
     }
 
     pub fn at(&self, square: Square) -> &Point {

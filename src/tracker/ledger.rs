@@ -74,18 +74,22 @@ impl Ledger {
     }
 
     /// Shows as much of the best line as the board bears out. `hasty` is for the last sighting of all.
-    pub fn show(&mut self, best: &Line, evidence: &Evidence, hasty: bool) {
+    ///
+    /// Returns how many of the new steps are wild.
+    pub fn show(&mut self, best: &Line, evidence: &Evidence, hasty: bool) -> usize {
         let common = self.shown.iter().zip(&best.steps).take_while(|(shown, step)| shown.step.is(step)).count();
         let mut length = best.steps.len();
         if length > common && !confirmed(best, common, evidence, hasty) {
             // What stands is kept until its replacement is sure.
             if common < self.shown.len() {
-                return;
+                return 0;
             }
             length = common;
         } else if length < self.shown.len() && evidence.misfit(&self.end.board, f64::NEG_INFINITY).total() < 2 {
-            return;
+            return 0;
         }
+        let known = |step: &Step| self.shown.iter().any(|shown| shown.step.mv == step.mv && step.mv.is_some());
+        let wild = best.steps[common..length].iter().filter(|step| step.is_wild() && !known(step)).count();
         self.withdraw(common, &best.steps[common..length]);
         for (index, step) in best.steps[..length].iter().enumerate() {
             match self.shown.get_mut(index) {
@@ -105,6 +109,7 @@ impl Ledger {
             let left_alone = evidence.lone || evidence.time_s - evidence.at(mv.to()).calm_s >= RELEASED_S;
             last.released |= left_alone && evidence.is_clear_around(mv.to()) && evidence.at(mv.from()).shows(None);
         }
+        wild
     }
 
     /// Takes the steps from `index` on out of the record. A move that had been played leaves an alert.
@@ -131,33 +136,9 @@ impl Ledger {
         self.settled = settled;
     }
 
-    /// Drops what putting the pieces away or back home has added to the end of the game.
-    pub fn close(&mut self, time_s: f64) {
-        let home = Setup::start();
-        let goes_home = |step: &Step| step.mv.is_none_or(|mv| home[mv.to()] == step.before[mv.from()]);
-        let tidying =
-            self.shown.iter().rev().take_while(|shown| goes_home(&shown.step) && time_s - shown.step.time_s < 90.0);
-        let first = self.shown.len() - tidying.count();
-        let unplayable = |shown: &Shown| shown.step.mv.is_none() || shown.step.violation.is_some();
-        if let Some(index) = (first..self.shown.len()).find(|index| unplayable(&self.shown[*index])) {
-            let step = self.shown.split_off(index).swap_remove(0).step;
-            self.settled.alerts.retain(|alert| alert.kind != AlertKind::Unclear || alert.time_s < step.time_s);
-            self.unsure.retain(|alert| alert.time_s < step.time_s);
-            self.end = step.before;
-        }
-    }
-
-    /// Doubts the last moves if they look like setting the pieces up again.
-    pub fn doubt_homecomings(&mut self, time_s: f64) {
-        let home = Setup::start();
-        for Shown { step, .. } in self.shown.iter_mut().rev() {
-            match step.mv {
-                Some(mv) if home[mv.to()] == step.before[mv.from()] && time_s - step.time_s < 90.0 => {
-                    step.add_rival(None, 1.0)
-                }
-                _ => break,
-            }
-        }
+    /// How many of the last steps were seen one by one, with no wild one among them.
+    pub fn tame_run(&self) -> usize {
+        self.shown.iter().rev().take_while(|shown| !shown.step.is_wild()).filter(|shown| shown.released).count()
     }
 
     /// Adds a step to a game. Returns whether the next move follows a gap.

@@ -43,6 +43,12 @@ impl Step {
         }
     }
 
+    /// A player overlooks a check or a blocked leg; nobody plays a general across the board.
+    pub fn is_wild(&self) -> bool {
+        use Violation::{OutOfTurn, Palace, River, WrongShape};
+        matches!(self.violation, Some(OutOfTurn | WrongShape | Palace | River)) || (self.mv.is_none() && !self.blind)
+    }
+
     /// Whether both tell of the same event, not just the same move.
     pub fn is(&self, other: &Step) -> bool {
         self.mv == other.mv && self.before.board == other.before.board

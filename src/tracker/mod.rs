@@ -12,10 +12,11 @@ mod sight;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod tidying;
 mod wording;
 
 use crate::Lang;
-use crate::game::{AlertKind, Game};
+use crate::game::{Alert, AlertKind, Game};
 use crate::rules::{Color, Position, Setup, Square};
 use crate::sighting::{Board, Odds, Reading, Sighting, likeliest};
 use beam::Beam;
@@ -23,6 +24,7 @@ use evidence::{Evidence, Misfit};
 use ledger::{Ledger, rounded};
 use sight::Sight;
 pub(crate) use stage::Stage;
+use tidying::Tidying;
 
 const EVER: f64 = f64::NEG_INFINITY;
 /// Firmly read points needed to take a position from the board, and to recognise the start.
@@ -44,6 +46,7 @@ pub(crate) struct Tracker {
     sight: Sight,
     beam: Beam,
     ledger: Ledger,
+    tidying: Tidying,
     game: Game,
     finished: Vec<Game>,
     /// Whether Red's end is the sightings' far one.
@@ -51,6 +54,7 @@ pub(crate) struct Tracker {
     /// The pieces have been taken off.
     cleared: bool,
     stuck_s: Option<f64>,
+    strewn: bool,
     /// Disputed points that have had their alert.
     reported: Vec<Square>,
     /// Counts the times that the position was taken from the board afresh.
@@ -68,10 +72,12 @@ impl Tracker {
             beam: Beam::new(ledger.end.clone()),
             game: ledger.game(),
             ledger,
+            tidying: Tidying::default(),
             finished: Vec::new(),
             flipped: false,
             cleared: false,
             stuck_s: None,
+            strewn: false,
             reported: Vec::new(),
             readings: 0,
         }
@@ -85,7 +91,7 @@ impl Tracker {
 
     fn restart(&mut self, ledger: Ledger) {
         (self.beam, self.ledger) = (Beam::new(ledger.end.clone()), ledger);
-        (self.cleared, self.stuck_s) = (false, None);
+        (self.cleared, self.stuck_s, self.tidying) = (false, None, Tidying::default());
         self.reported.clear();
     }
 
@@ -126,7 +132,7 @@ impl Tracker {
     /// Adds an alert after the last move.
     pub fn alert(&mut self, kind: AlertKind, time_s: f64, message: String) {
         self.ledger.alert(kind, self.ledger.plies(), rounded(time_s), message);
-        self.game = self.ledger.game();
+        self.refresh();
     }
 
     /// Takes the next sighting. True if the record changed.
@@ -144,6 +150,12 @@ impl Tracker {
             self.show(false);
         }
         self.recover();
+        if std::env::var_os("DBG").is_some() { //DBG
+            let b = self.beam.best(); //DBG
+            let d: Vec<String> = Square::all().filter(|s| self.evidence.cost(*s, b.setup[*s]) > 0.7).map(|s| format!("{s}:{}={:.0}", crate::sighting::piece(sighting.points[if self.flipped {89 - s.index()} else {s.index()}].best()).map_or('.', |p| p.char()), self.evidence.cost(s, b.setup[s]))).collect(); //DBG
+            let h: String = Square::all().filter(|s| !self.evidence.at(*s).visible).take(24).map(|s| s.to_string()).collect(); //DBG
+            eprintln!("{:.1} n={} {:?} {} | {} {h}", sighting.time_s, self.ledger.plies(), b.steps.iter().rev().take(3).filter_map(|s| s.mv).collect::<Vec<_>>(), d.join(" "), self.evidence.in_view); //DBG
+        } //DBG
         self.report(false);
         self.refresh() || finished != self.finished.len()
     }
@@ -158,14 +170,25 @@ impl Tracker {
     }
 
     fn refresh(&mut self) -> bool {
-        let game = self.ledger.game();
+        let mut game = self.ledger.game();
+        self.tidying.note_order(&game, &self.ledger, &self.evidence);
+        if let Some((orderly, since_s)) = self.tidying.fallback() {
+            let (ply, message) = (orderly.moves.len(), wording::pushed_about(self.lang));
+            let about_camera = |alert: &Alert| matches!(alert.kind, AlertKind::Camera | AlertKind::SourceBroke);
+            let later = game.alerts.into_iter().filter(|alert| about_camera(alert) && !orderly.alerts.contains(alert));
+            game = orderly.clone();
+            game.alerts.push(Alert { kind: AlertKind::Unclear, ply, time_s: rounded(since_s), message });
+            game.alerts.extend(later.map(|alert| Alert { ply, ..alert }));
+        }
         let changed = game != self.game;
         self.game = game;
         changed
     }
 
     fn show(&mut self, hasty: bool) {
-        self.ledger.show(&self.beam.reviewed(), &self.evidence, hasty);
+        for _ in 0..self.ledger.show(&self.beam.reviewed(), &self.evidence, hasty) {
+            self.tidying.note_wild(self.evidence.time_s);
+        }
         if self.ledger.open_steps() == self.beam.best().steps.len()
             && self.ledger.end.board == *self.beam.best().board()
             && let Some(step) = self.beam.retire()
@@ -240,7 +263,7 @@ impl Tracker {
         let explained = self.misfit().total() < 2 && !self.cleared;
         let pending = explained && self.beam.best().board() != &self.ledger.end.board;
         if self.sight.is_lost() || pending || misfit.total() < if unplayed { 1 } else { 3 } {
-            self.stuck_s = None;
+            (self.stuck_s, self.strewn) = (None, false);
             self.cleared &= self.evidence.firm_count() < WHOLE || misfit.total() > 0;
             return;
         }
@@ -250,9 +273,15 @@ impl Tracker {
             && misfit.missing >= 3
             && (misfit.missing - misfit.extra.min(misfit.missing)) * 2 > pieces
         {
+            let game = self.tidying.closed(self.ledger.game(), now_s);
+            self.restart(Ledger::new(game, false, self.lang));
             self.cleared = true;
-            self.ledger.close(now_s);
-            self.beam.reset(self.ledger.line());
+        }
+        // Strays that no line explains count as one wild event.
+        let strewn = self.misfit();
+        let strewn = strewn.total() >= 3 && strewn.extra > 0 && !self.sight.came_back(now_s, 3.0 * STUCK_S);
+        if strewn && !std::mem::replace(&mut self.strewn, true) {
+            self.tidying.note_wild(now_s);
         }
         let stuck_for_s = now_s - *self.stuck_s.get_or_insert(now_s);
         let unseen = self.sight.came_back(now_s, 3.0 * STUCK_S);
@@ -267,11 +296,12 @@ impl Tracker {
         if !flip && reading.board == self.ledger.end.board {
             return;
         } else if begins && self.ledger.plies() > 0 {
-            self.ledger.close(now_s);
-            if !self.cleared {
-                self.ledger.doubt_homecomings(now_s);
+            let mut game = self.tidying.closed(self.ledger.game(), now_s);
+            let homeward = if self.cleared { 0 } else { tidying::homecomings(&game, now_s) };
+            for ply in game.moves.iter_mut().rev().take(homeward) {
+                (ply.doubtful, ply.confidence) = (true, Some(0.5));
             }
-            self.finished.push(self.ledger.game());
+            self.finished.push(game);
             self.restart(Ledger::new(Game::default(), true, self.lang));
         } else if !unplayed && !self.may_leap(&reading.board, misfit, unseen) {
             return;

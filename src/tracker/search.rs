@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::evidence::Evidence;
+use super::evidence::{Evidence, Holder};
 use super::line::{Line, Step, remembered};
 use crate::rules::bitboard::Bitboard;
 use crate::rules::{Move, Piece, Position, Role, Setup, Square, Violation, attacks};
@@ -15,6 +15,8 @@ const TAKE_BACK: f32 = 4.0;
 const UNDO_LEAP: f32 = 1.0;
 /// For using a point that has been in view, unchanged, all along.
 const UNTOUCHED: f32 = 5.0;
+/// For each end of a move that had already changed before the previous move could have begun.
+const PREMATURE: f32 = 4.0;
 /// Lines this much worse than the best are still made, so that they can raise doubts.
 const MARGIN: f32 = 8.5;
 /// The most plies that are worked out at once.
@@ -180,7 +182,13 @@ impl<'a> Search<'a> {
         for (index, mv) in path.iter().enumerate() {
             let mut step = self.step(&line, *mv, path.len() - index, violation);
             step.blind = self.blind;
-            line.paid += oddness(&line.setup, *mv);
+            let mover = line.setup[mv.from()].map(|piece| piece.color);
+            let premature = |&(at, holder): &(Square, Holder)| {
+                let changed_s = evidence.at(at).first_held_s(holder);
+                base.setup[at].map(|piece| piece.color) != holder && changed_s.is_some_and(|at_s| at_s < line.since_s())
+            };
+            let premature = [(mv.from(), None), (mv.to(), mover)].into_iter().filter(premature).count();
+            line.paid += oddness(&line.setup, *mv) + premature as f32 * PREMATURE;
             line.steps.push(step);
             line.setup.force(*mv);
         }

@@ -28,6 +28,11 @@ pub(super) fn gap(lang: Lang) -> String {
     lang.pick("有着法没有看到，从现在的局面继续记录", english).to_owned()
 }
 
+pub(super) fn pushed_about(lang: Lang) -> String {
+    let english = "pieces are being moved out of play; the record pauses here unless play goes on";
+    lang.pick("棋子被随意挪动，记录暂停于此；对局继续则自动恢复", english).to_owned()
+}
+
 pub(super) fn out_of_sight(seconds: f64, lang: Lang) -> String {
     lang.pick(
         format!("棋盘被遮挡 {seconds:.0} 秒，请核对这期间的着法"),

@@ -15,6 +15,7 @@ use crate::source::Frame;
 
 /// Patches nearer than this show the same thing; the camera's noise is added to it.
 const SAME: f32 = 0.028;
+const NEARLY_STILL: f32 = 0.05;
 /// Frames further apart than this cannot show what is moving, so each is read as it is.
 const SPARSE_S: f64 = 0.7;
 /// So many points changed at once that the board itself may have moved.
@@ -206,7 +207,8 @@ impl Eye {
         sparse: bool,
     ) -> Result<Odds, VisionError> {
         let (spot, time_s) = (&self.spots[at.index()], frame.time_s());
-        let still = sparse || self.alike(&patch, spot.last.as_ref());
+        // A moving shadow is no reason to wait: the network tells it from a hand.
+        let still = sparse || spot.last.as_ref().is_some_and(|last| patch.distance(last) < NEARLY_STILL + self.noise);
         let same = spot.clear.as_ref().filter(|seen| self.alike(&patch, Some(&seen.patch)));
         // Staggered, so that the refreshing is spread over many frames.
         let stale =

@@ -7,7 +7,7 @@ use super::marks::Mark;
 use super::plane::{Plane, Xy};
 use crate::rules::Square;
 
-const RIVERS: [f64; 9] = [1.0, 1.2, 0.8, 1.4, 0.6, 1.65, 1.9, 2.2, 2.5];
+const RIVERS: [f64; 8] = [1.2, 0.8, 1.4, 0.6, 1.65, 1.9, 2.2, 2.5];
 const SHORTLIST: usize = 5;
 
 /// A grid, and how well the marks bear it out: about 1 for each point that is seen.
@@ -51,7 +51,7 @@ fn matched(marks: &[Mark], grid: &Grid) -> Option<Matches> {
 
 /// The best of all the ways that a board could lie on this lattice.
 pub(super) fn place_on(marks: &[Mark], lattice: &Plane) -> Option<Fit> {
-    let mut options = Vec::new();
+    let (mut options, mut best_usual) = (Vec::new(), 0.0_f64);
     for swap in [Matrix2::identity(), Matrix2::new(0.0, 1.0, 1.0, 0.0)] {
         let mut plane = lattice.after(&Plane::affine(swap, Xy::zeros()));
         if plane.slope(Xy::zeros()).determinant() > 0.0 {
@@ -66,7 +66,13 @@ pub(super) fn place_on(marks: &[Mark], lattice: &Plane) -> Option<Fit> {
                 let score = total(&matches(marks, places.iter().map(|at| at + shift), river)) - (river - 1.0).abs();
                 Fit { grid: Grid::new(plane.after(&Plane::scaling(Xy::repeat(1.0), -shift)), river), score }
             };
-            options.extend(RIVERS.map(option).into_iter().max_by(|a, b| a.score.total_cmp(&b.score)));
+            // Even across a wrong river, half of the board must fit.
+            let usual = option(1.0);
+            best_usual = best_usual.max(usual.score);
+            if usual.score < 0.55 * best_usual {
+                continue;
+            }
+            options.extend(RIVERS.map(option).into_iter().chain([usual]).max_by(|a, b| a.score.total_cmp(&b.score)));
         }
     }
     options.sort_by(|a, b| b.score.total_cmp(&a.score));

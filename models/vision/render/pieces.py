@@ -71,7 +71,7 @@ class PieceSet:
             ring_width=rng.uniform(0.025, 0.11),
             ring_ink=rng.choice([1, 1, 1, 0.6, 0]),
             reach=(ring or 0.92) * rng.triangular(0.66, 0.96, 0.87),
-            half_stroke=rng.triangular(1.6, 4.4, 3.1),
+            half_stroke=rng.triangular(1.6, 5, 3.4),
             relief=rng.choice([0, rng.uniform(0, 0.3), rng.uniform(0, 0.7)]),
             grain=rng.choice([0.01, 0.02, rng.uniform(0, 0.16)]),
             barrel=rng.uniform(1, 1.16),
