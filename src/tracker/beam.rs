@@ -9,6 +9,9 @@ use crate::sighting::Board;
 const WIDTH: usize = 64;
 /// Lines this many nats behind the best are dropped.
 const SPREAD: f32 = 14.0;
+/// So are lines that the board contradicts by this much more than the best. Left in, they would come back to life
+/// whenever a piece returns to where it was.
+const REFUTED: f32 = 9.5;
 /// Steps older than this many are final.
 const OPEN_STEPS: usize = 20;
 /// Odds of a longer way to the same position while the whole board was out of sight.
@@ -44,7 +47,7 @@ impl Beam {
     fn merge(&mut self) {
         self.lines.sort_by(|a, b| a.total().total_cmp(&b.total()));
         let (floor, cut) = (self.best().paid, self.best().total() + SPREAD);
-        let mut kept: Vec<Line> = Vec::new();
+        let (mut kept, refuted) = (Vec::<Line>::new(), self.best().debt + REFUTED);
         for mut line in self.lines.drain(..).take_while(|line| line.total() < cut) {
             line.paid -= floor;
             match kept.iter().position(|kept| kept.setup.turn == line.setup.turn && kept.board() == line.board()) {
@@ -55,7 +58,7 @@ impl Beam {
                     let unseen = detour && winner.steps.last().is_some_and(|step| step.blind);
                     winner.note_rival(&line, if unseen { UNSEEN_DETOUR } else { (-margin).exp() });
                 }
-                None if kept.len() < WIDTH => kept.push(line),
+                None if kept.len() < WIDTH && line.debt < refuted => kept.push(line),
                 None => {}
             }
         }
@@ -118,7 +121,8 @@ fn doubt_order(line: &mut Line) {
     for index in 2..line.steps.len() {
         let [first, reply, second] = &line.steps[index - 2..=index] else { continue };
         let (Some(a), Some(b), Some(c)) = (first.mv, reply.mv, second.mv) else { continue };
-        if second.earliest_s >= first.noticed_s.min(reply.noticed_s) {
+        let together = first.blind && second.blind && first.noticed_s + 1.0 > second.noticed_s;
+        if second.earliest_s >= first.noticed_s.min(reply.noticed_s) && !together {
             continue;
         }
         let after = line.steps.get(index + 1).map_or(&line.setup, |next| &next.before);

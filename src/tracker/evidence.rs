@@ -17,7 +17,7 @@ const PAUSE_S: f64 = 1.5;
 /// Chances that a piece reads as another kind, as the other side's, or as nothing, and that nothing reads as a piece.
 const WRONG_KIND: f32 = 0.08;
 const WRONG_SIDE: f32 = 0.002;
-const MISSED: f32 = 0.002;
+const MISSED: f32 = 0.0003;
 const IMAGINED: f32 = 0.0001;
 
 /// Which side's piece stands on a point, if any. Kinds are misread far more often than this.
@@ -27,6 +27,8 @@ pub(super) type Holder = Option<Color>;
 struct Spell {
     holder: Holder,
     strength: f32,
+    /// Whether it has ever been firm.
+    proven: bool,
     since_s: f64,
     seen_s: f64,
 }
@@ -36,6 +38,7 @@ pub(super) struct Point {
     now: Spell,
     /// The last firm reading before this one.
     before: Spell,
+    contested: bool,
     pub visible: bool,
     /// In view and unchanged since then.
     pub calm_s: f64,
@@ -64,7 +67,7 @@ impl Point {
 
     /// When it was last firmly seen with this holder.
     pub fn last_held_s(&self, holder: Holder) -> f64 {
-        let held = [self.now, self.before].into_iter().find(|spell| spell.holder == holder && spell.strength >= FIRM);
+        let held = [self.now, self.before].into_iter().find(|spell| spell.holder == holder && spell.proven);
         held.map_or(f64::NEG_INFINITY, |spell| spell.seen_s)
     }
 
@@ -78,7 +81,7 @@ impl Point {
         (self.gained, self.new_costs) = (0.0, [0.0; CONTENTS]);
         if !self.visible {
             // One frame of something new, just before a hand comes down, is more likely noise than a move.
-            if was_visible && self.now.since_s == self.now.seen_s && self.now.strength < FIRM {
+            if was_visible && self.now.since_s == self.now.seen_s && !self.now.proven {
                 self.now = self.before;
             }
             (self.calm_s, self.costs) = (time_s, [0.0; CONTENTS]);
@@ -86,22 +89,32 @@ impl Point {
         }
         let holder = piece(odds.best()).map(|piece| piece.color);
         let changed = holder != self.now.holder || self.now.strength == 0.0;
+        // In plain view, one frame does not overturn a reading.
+        self.contested = changed && was_visible && !paused && !self.contested && self.now.strength >= FIRM;
+        if self.contested {
+            return;
+        }
         if changed || paused || !was_visible {
             (self.calm_s, self.odds) = (time_s, *odds);
         } else if self.now.strength >= 1.0 && self.odds == *odds {
             self.now.seen_s = time_s;
             return;
         }
-        if changed && self.now.strength < FIRM && holder == self.before.holder && self.before.strength >= FIRM {
-            self.now = self.before;
+        if changed && !self.now.proven && holder == self.before.holder && self.before.proven {
+            self.now = Spell { strength: 0.0, ..self.before };
         } else if changed {
-            if self.now.strength >= FIRM {
+            if self.now.proven {
                 self.before = self.now;
             }
-            self.now = Spell { holder, strength: 0.0, since_s: time_s, seen_s: time_s };
+            self.now = Spell { holder, strength: 0.0, proven: false, since_s: time_s, seen_s: time_s };
         }
         self.gained = weight.min(1.0 - self.now.strength);
-        (self.now.strength, self.now.seen_s) = (self.now.strength + self.gained, time_s);
+        self.now.strength += self.gained;
+        self.now.proven |= self.now.strength >= FIRM;
+        // A single frame that recalls an old reading does not show that it lasted until now.
+        if self.now.strength >= FIRM || !self.now.proven {
+            self.now.seen_s = time_s;
+        }
         for (smooth, new) in self.odds.0.iter_mut().zip(odds.0) {
             *smooth = if (new - *smooth).abs() < 0.02 { new } else { *smooth + (new - *smooth) * weight };
         }
@@ -152,10 +165,11 @@ pub(super) struct Evidence {
 
 impl Evidence {
     pub fn new() -> Evidence {
-        let never = Spell { holder: None, strength: 0.0, since_s: f64::NEG_INFINITY, seen_s: f64::NEG_INFINITY };
+        let never = Spell { holder: None, strength: 0.0, proven: false, since_s: f64::NEG_INFINITY, seen_s: f64::NEG_INFINITY };
         let point = Point {
             now: never,
             before: never,
+            contested: false,
             visible: false,
             calm_s: f64::NEG_INFINITY,
             gained: 0.0,

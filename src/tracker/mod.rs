@@ -55,6 +55,8 @@ pub(crate) struct Tracker {
     cleared: bool,
     stuck_s: Option<f64>,
     strewn: bool,
+    /// Since when each point has disagreed with the record.
+    disputed_s: [Option<f64>; 90],
     /// Disputed points that have had their alert.
     reported: Vec<Square>,
     /// Counts the times that the position was taken from the board afresh.
@@ -78,6 +80,7 @@ impl Tracker {
             cleared: false,
             stuck_s: None,
             strewn: false,
+            disputed_s: [None; 90],
             reported: Vec::new(),
             readings: 0,
         }
@@ -93,6 +96,7 @@ impl Tracker {
         (self.beam, self.ledger) = (Beam::new(ledger.end.clone()), ledger);
         (self.cleared, self.stuck_s, self.tidying) = (false, None, Tidying::default());
         self.reported.clear();
+        self.disputed_s.fill(None);
     }
 
     pub fn game(&self) -> &Game {
@@ -262,7 +266,8 @@ impl Tracker {
         let misfit = self.evidence.misfit(&self.ledger.end.board, EVER);
         let explained = self.misfit().total() < 2 && !self.cleared;
         let pending = explained && self.beam.best().board() != &self.ledger.end.board;
-        if self.sight.is_lost() || pending || misfit.total() < if unplayed { 1 } else { 3 } {
+        let misread = unplayed && self.ledger.end.board != Setup::start().board && self.shows_start();
+        if self.sight.is_lost() || pending || (misfit.total() < if unplayed { 1 } else { 3 } && !misread) {
             (self.stuck_s, self.strewn) = (None, false);
             self.cleared &= self.evidence.firm_count() < WHOLE || misfit.total() > 0;
             return;
@@ -344,17 +349,24 @@ impl Tracker {
             return;
         }
         if let Some(spell) = spell
-            && spell.seconds >= if plies == spell.plies && !end { SHUFFLE_S } else { LONG_S }
+            && (spell.seconds >= if plies <= spell.plies && !end { SHUFFLE_S } else { LONG_S }
+                || self.evidence.misfit(self.beam.best().board(), spell.from_s).total() > 0)
             && plies > 0
         {
             let message = wording::out_of_sight(spell.seconds, self.lang);
             self.ledger.alert(AlertKind::Unclear, spell.plies, rounded(spell.from_s), message);
         }
         let board = self.ledger.end.board;
-        // When the film ends there is no waiting, but missing pieces alone may just have been cleared.
+        for at in Square::all() {
+            if let Some(holder) = self.evidence.at(at).firm() {
+                let since_s = &mut self.disputed_s[at.index()];
+                *since_s = (holder != board[at.index()].map(|piece| piece.color)).then(|| since_s.unwrap_or(now_s));
+            }
+        }
+        // When the film ends there is less waiting, but missing pieces alone may just have been cleared.
         let lasting = |at: &Square| {
-            let point = self.evidence.at(*at);
-            now_s - point.since_s() >= DISPUTE_S || (end && !point.shows(None))
+            let needed_s = if end && !self.evidence.at(*at).shows(None) { 0.5 } else { DISPUTE_S };
+            self.disputed_s[at.index()].is_some_and(|since_s| now_s - since_s >= needed_s)
         };
         let disputed: Vec<Square> = self.evidence.disputed(&board).filter(lasting).collect();
         if plies > 0 && disputed.iter().any(|at| !self.reported.contains(at)) {

@@ -10,6 +10,8 @@ use crate::sighting::Board;
 
 /// Costs in nats. A legal move is one of about 35.
 pub(super) const MOVE: f32 = 3.5;
+/// While the board was out of sight, moves are to be expected.
+const UNSEEN_MOVE: f32 = 2.5;
 const ILLEGAL: f32 = 10.0;
 const TAKE_BACK: f32 = 4.0;
 const UNDO_LEAP: f32 = 1.0;
@@ -27,6 +29,7 @@ const MOST_LINES: usize = 400;
 pub(super) struct Search<'a> {
     evidence: &'a Evidence,
     blind: bool,
+    ply: f32,
     best: f32,
     nodes: usize,
     pub found: Vec<Line>,
@@ -44,14 +47,14 @@ struct Walk<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(evidence: &'a Evidence, best: f32, blind: bool) -> Search<'a> {
-        Search { evidence, blind, best, nodes: 0, found: Vec::new() }
+        Search { evidence, blind, ply: if blind { UNSEEN_MOVE } else { MOVE }, best, nodes: 0, found: Vec::new() }
     }
 
     /// Continues the lines, which come best first.
     pub fn run(&mut self, lines: &[Line]) {
         // A change must pay for itself, against the line that it comes from.
         let mut bases: Vec<(Line, f32)> =
-            lines.iter().filter(|line| line.debt > 2.0).map(|line| (line.clone(), line.total() + 1.0)).collect();
+            lines.iter().filter(|line| self.suspects(line).next().is_some()).map(|line| (line.clone(), line.total() + 1.0)).collect();
         let standing = bases.len();
         for index in 0..standing.min(3) {
             let (mut line, limit) = bases[index].clone();
@@ -69,12 +72,12 @@ impl<'a> Search<'a> {
         // Shallow finds first, since they tighten the bound on the deep walks.
         for depth in 1..=DEPTH {
             for (index, (base, limit)) in bases.iter().enumerate() {
-                if base.paid + MOVE * depth as f32 >= self.bound(*limit) {
+                if base.paid + self.ply * depth as f32 >= self.bound(*limit) {
                     continue;
                 }
                 let position = Position::try_from(&base.setup).ok();
                 if let Some(position) = &position {
-                    let suspects = Square::all().filter(|at| self.evidence.cost(*at, base.setup[*at]) > 0.05).collect();
+                    let suspects = self.suspects(base).collect();
                     let mut walk = Walk { base, board: *base.board(), suspects, path: ArrayVec::new(), limit: *limit };
                     self.descend(&mut walk, position, base.paid, base.debt, depth);
                 }
@@ -83,6 +86,14 @@ impl<'a> Search<'a> {
                 }
             }
         }
+    }
+
+    /// The points that call for a move. A piece of the wrong kind alone does not.
+    fn suspects(&self, line: &Line) -> impl Iterator<Item = Square> {
+        Square::all().filter(|at| {
+            let (point, piece) = (self.evidence.at(*at), line.setup[*at]);
+            point.visible && !point.shows(piece.map(|piece| piece.color))
+        })
     }
 
     fn bound(&self, limit: f32) -> f32 {
@@ -114,8 +125,8 @@ impl<'a> Search<'a> {
                 continue;
             }
             self.nodes += 1;
-            let paid = paid + MOVE + self.touch_cost(walk.base, mv);
-            let least = paid + MOVE * (left - 1) as f32;
+            let paid = paid + self.ply + self.touch_cost(walk.base, mv);
+            let least = paid + self.ply * (left - 1) as f32;
             if least >= self.bound(walk.limit) || self.nodes > MOST_NODES {
                 continue;
             }
@@ -169,7 +180,7 @@ impl<'a> Search<'a> {
             {
                 let mv = Move::new(from, to);
                 let violation = position.map_or_else(|| loose_violation(&base.setup, piece, mv), |at| at.violation(mv));
-                let paid = base.paid + self.touch_cost(base, mv) + if violation.is_some() { ILLEGAL } else { MOVE };
+                let paid = base.paid + self.touch_cost(base, mv) + if violation.is_some() { ILLEGAL } else { self.ply };
                 if (violation.is_some() || position.is_none()) && paid < self.bound(limit) {
                     self.offer(self.extended(base, &[mv], paid, violation), limit);
                 }
@@ -187,7 +198,7 @@ impl<'a> Search<'a> {
                 let changed_s = evidence.at(at).first_held_s(holder);
                 base.setup[at].map(|piece| piece.color) != holder && changed_s.is_some_and(|at_s| at_s < line.since_s())
             };
-            let premature = [(mv.from(), None), (mv.to(), mover)].into_iter().filter(premature).count();
+            let premature = [(mv.from(), None), (mv.to(), mover)].into_iter().filter(|end| !self.blind && premature(end)).count();
             line.paid += oddness(&line.setup, *mv) + premature as f32 * PREMATURE;
             line.steps.push(step);
             line.setup.force(*mv);

@@ -9,6 +9,7 @@ const BACK: usize = 78;
 const SHORTEST_S: f64 = 1.0;
 /// How long the rest of the board is waited for, once part of it is back.
 const WAIT_S: f64 = 1.5;
+const RIPEN_S: f64 = 0.45;
 /// Moves found within this time after a spell are put down to it.
 const AFTERMATH_S: f64 = 1.2;
 /// A pause in the frames this long hides several plies.
@@ -28,6 +29,7 @@ pub(super) struct Sight {
     lost: Option<(Spell, Option<f64>)>,
     /// The last spell, until it has been reported.
     over: Option<Spell>,
+    whole_s: Option<f64>,
     back_s: Option<f64>,
 }
 
@@ -39,14 +41,17 @@ impl Sight {
         }
         if evidence.in_view < GONE {
             let spell = self.lost.map_or(Spell { from_s: now_s, seconds: 0.0, plies }, |(spell, _)| spell);
+            self.whole_s = None;
             self.lost = Some((Spell { seconds: now_s - spell.from_s, ..spell }, None));
         } else if let Some((spell, partly_s)) = &mut self.lost {
             let waited_s = now_s - *partly_s.get_or_insert(now_s);
-            if evidence.in_view >= BACK || waited_s >= WAIT_S || spell.seconds < SHORTEST_S {
+            // Readings must ripen first, or the moves are worked out from half of the changes.
+            let whole_s = if evidence.in_view >= BACK { now_s - *self.whole_s.get_or_insert(now_s) } else { 0.0 };
+            if whole_s >= RIPEN_S || evidence.lone || waited_s >= WAIT_S || spell.seconds < SHORTEST_S {
                 if spell.seconds >= SHORTEST_S {
                     (self.over, self.back_s) = (Some(*spell), Some(now_s));
                 }
-                self.lost = None;
+                (self.lost, self.whole_s) = (None, None);
             }
         }
     }
