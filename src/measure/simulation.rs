@@ -12,7 +12,7 @@ use crate::tracker::Stage;
 const NOISE: f32 = 0.02;
 
 /// Records a game with misread points, two kinds confused throughout, and one to four plies unseen.
-fn rehearse(moves: &[Move], seed: u64) -> Game {
+pub(crate) fn rehearse(moves: &[Move], seed: u64) -> Game {
     let (mut rng, mut roles, mut stage) = (Rng::with_seed(!seed), Role::ALL, Stage::new(seed));
     rng.shuffle(&mut roles);
     (stage.noise, stage.confused, stage.flipped) = (NOISE, Some([roles[0], roles[1]]), rng.bool());
