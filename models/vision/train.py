@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from .revive import revive
 from .tasks import TASKS, Task
 
 REPORT = 500
@@ -41,6 +42,7 @@ def train(name: str, work: Path, out: Path, steps: int, rate: float, start: Path
     net = task.net()
     torch.nn.utils.convert_conv2d_weight_memory_format(net, torch.channels_last)
     optimiser = torch.optim.AdamW(net.parameters(), rate, (0.9, 0.99), weight_decay=0.05, fused=True)
+    pools = [_load(sorted(work.glob("rendered-*.npz")), name), _load([work / "real.npz"], name)]
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)
@@ -48,9 +50,9 @@ def train(name: str, work: Path, out: Path, steps: int, rate: float, start: Path
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["step"]
     elif start:
-        net.load_state_dict(torch.load(start)["net"])
+        rows = torch.randint(len(pools[0][0]), (4 * task.batch,))
+        revive(net, start, task.vary(pools[0][0][rows], pools[0][1][rows])[0])
     torch.manual_seed(steps + done)
-    pools = [_load(sorted(work.glob("rendered-*.npz")), name), _load([work / "real.npz"], name)]
     halved = bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
     totals: dict[str, float] = defaultdict(float)
     for step in range(done + 1, steps + 1):
@@ -83,6 +85,6 @@ if __name__ == "__main__":
     parser.add_argument("--out", type=Path, help="folder for the ONNX file [default: the work folder]")
     parser.add_argument("--steps", type=int)
     parser.add_argument("--rate", type=float, default=4e-3)
-    parser.add_argument("--start", type=Path, help="checkpoint to go on from")
+    parser.add_argument("--start", type=Path, help="ONNX file to go on from")
     args = parser.parse_args()
     train(args.net, args.work, args.out or args.work, args.steps or TASKS[args.net].steps, args.rate, args.start)
