@@ -154,12 +154,6 @@ impl Tracker {
             self.show(false);
         }
         self.recover();
-        if std::env::var_os("DBG").is_some() { //DBG
-            let b = self.beam.best(); //DBG
-            let d: Vec<String> = Square::all().filter(|s| self.evidence.cost(*s, b.setup[*s]) > 0.7).map(|s| format!("{s}:{}={:.0}", crate::sighting::piece(sighting.points[if self.flipped {89 - s.index()} else {s.index()}].best()).map_or('.', |p| p.char()), self.evidence.cost(s, b.setup[s]))).collect(); //DBG
-            let h: String = Square::all().filter(|s| !self.evidence.at(*s).visible).take(24).map(|s| s.to_string()).collect(); //DBG
-            eprintln!("{:.1} n={} {:?} {} | {} {h}", sighting.time_s, self.ledger.plies(), b.steps.iter().rev().take(3).filter_map(|s| s.mv).collect::<Vec<_>>(), d.join(" "), self.evidence.in_view); //DBG
-        } //DBG
         self.report(false);
         self.refresh() || finished != self.finished.len()
     }
