@@ -11,6 +11,7 @@ mod convert;
 mod engine;
 mod input;
 mod judge;
+mod manual;
 #[cfg(feature = "vision")]
 mod measure;
 mod output;
@@ -27,7 +28,7 @@ mod worker;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::Lang;
 
@@ -80,6 +81,10 @@ enum Command {
     /// Makes the engine's weights and network
     #[command(subcommand)]
     Train(train::Args),
+    /// Prints the script that completes jipu's commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Writes the man pages into a folder
+    Man { folder: std::path::PathBuf },
 }
 
 fn run(command: Command, lang: Lang) -> anyhow::Result<ExitCode> {
@@ -104,6 +109,8 @@ fn run(command: Command, lang: Lang) -> anyhow::Result<ExitCode> {
         Command::Match(args) => arena::run(args),
         Command::Bench(args) => engine::bench(args),
         Command::Train(args) => train::run(args),
+        Command::Completions { shell } => manual::completions(Cli::command(), shell),
+        Command::Man { folder } => manual::pages(Cli::command(), &folder),
     }
 }
 

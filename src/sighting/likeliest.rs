@@ -7,7 +7,7 @@ use crate::rules::{Color, Piece, Role, Setup, Square};
 const START_BONUS: f32 = 9.0;
 const FORBIDDEN: f32 = 1000.0;
 /// A point is doubtful when the picture gives what was chosen for it less than this.
-const SURE: f32 = 0.7;
+pub(crate) const SURE: f32 = 0.7;
 
 pub(crate) struct Reading {
     pub board: Board,

@@ -3,7 +3,7 @@
 mod likeliest;
 
 use crate::rules::{Color, Piece, Role};
-pub(crate) use likeliest::{Reading, likeliest};
+pub(crate) use likeliest::{Reading, SURE, likeliest};
 
 /// What may stand on a point: 14 pieces, by `Piece::index`, or nothing.
 pub(crate) const CONTENTS: usize = 15;

@@ -3,7 +3,7 @@
 //! A camera repeats its mistakes, so a reading gains strength only up to a limit, however long it lasts.
 
 use crate::rules::{Color, Piece, Square};
-use crate::sighting::{Board, CONTENTS, EMPTY, Odds, Sighting, content, piece};
+use crate::sighting::{Board, CONTENTS, EMPTY, Odds, SURE, Sighting, content, piece};
 
 /// A reading reaches full strength in this time.
 const RIPE_S: f64 = 0.55;
@@ -165,7 +165,8 @@ pub(super) struct Evidence {
 
 impl Evidence {
     pub fn new() -> Evidence {
-        let never = Spell { holder: None, strength: 0.0, proven: false, since_s: f64::NEG_INFINITY, seen_s: f64::NEG_INFINITY };
+        let never =
+            Spell { holder: None, strength: 0.0, proven: false, since_s: f64::NEG_INFINITY, seen_s: f64::NEG_INFINITY };
         let point = Point {
             now: never,
             before: never,
@@ -183,7 +184,8 @@ impl Evidence {
             interval_s: 0.0,
             lone: false,
             in_view: 0,
-            fresh: false, stirred_s: f64::NEG_INFINITY,
+            fresh: false,
+            stirred_s: f64::NEG_INFINITY,
         }
     }
 
@@ -214,6 +216,11 @@ impl Evidence {
 
     pub fn cost(&self, square: Square, piece: Option<Piece>) -> f32 {
         self.at(square).costs[content(piece)]
+    }
+
+    /// Whether the point is firmly and surely read as holding this.
+    pub fn bears_out(&self, square: Square, piece: Option<Piece>) -> bool {
+        self.at(square).firm().is_some() && self.at(square).odds.0[content(piece)] >= SURE
     }
 
     /// How badly a board fits what is in view now.

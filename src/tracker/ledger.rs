@@ -32,7 +32,8 @@ pub(super) struct Ledger {
     pub end: Setup,
     /// Moves that were taken back, in case they turn out to have stood.
     withdrawn: Vec<(Step, Alert)>,
-    unsure: Vec<Alert>,
+    /// The points that were unsure when a position was taken from the board: at which ply, and when.
+    unsure: Vec<(usize, f64, Vec<Square>)>,
 }
 
 impl Ledger {
@@ -66,10 +67,15 @@ impl Ledger {
     /// Lists the unsure points of a position just taken from the board, in place of those of one that led nowhere.
     pub fn doubt_position(&mut self, points: &[Square], time_s: f64) {
         let ply = self.plies();
-        self.unsure.retain(|alert| alert.ply != ply);
-        if !points.is_empty() {
-            let message = wording::unsure(points, self.lang);
-            self.unsure.push(Alert { kind: AlertKind::Unclear, ply, time_s: rounded(time_s), message });
+        self.unsure.retain(|unsure| unsure.0 != ply);
+        self.unsure.push((ply, rounded(time_s), points.to_vec()));
+    }
+
+    /// Drops the unsure points that a better look has settled before the next move.
+    fn settle_position(&mut self, evidence: &Evidence) {
+        let plies = self.plies();
+        if let Some((_, _, points)) = self.unsure.last_mut().filter(|unsure| unsure.0 == plies) {
+            points.retain(|at| !evidence.bears_out(*at, self.end[*at]));
         }
     }
 
@@ -77,6 +83,7 @@ impl Ledger {
     ///
     /// Returns how many of the new steps are wild.
     pub fn show(&mut self, best: &Line, evidence: &Evidence, hasty: bool) -> usize {
+        self.settle_position(evidence);
         let common = self.shown.iter().zip(&best.steps).take_while(|(shown, step)| shown.step.is(step)).count();
         let mut length = best.steps.len();
         if length > common && !confirmed(best, common, evidence, hasty) {
@@ -180,7 +187,11 @@ impl Ledger {
             let after = self.shown.get(index + 1).map_or(&self.end, |next| &next.step.before);
             leapt = self.write(&mut game, step, after, leapt);
         }
-        game.alerts.extend(self.withdrawn.iter().map(|(_, alert)| alert).chain(&self.unsure).cloned());
+        game.alerts.extend(self.withdrawn.iter().map(|(_, alert)| alert.clone()));
+        for (ply, time_s, points) in self.unsure.iter().filter(|unsure| !unsure.2.is_empty()) {
+            let message = wording::unsure(points, self.lang);
+            game.alerts.push(Alert { kind: AlertKind::Unclear, ply: *ply, time_s: *time_s, message });
+        }
         let plies = game.moves.len();
         game.alerts.iter_mut().for_each(|alert| alert.ply = alert.ply.min(plies));
         game.alerts.sort_by(|a, b| a.time_s.total_cmp(&b.time_s));

@@ -53,8 +53,11 @@ impl<'a> Search<'a> {
     /// Continues the lines, which come best first.
     pub fn run(&mut self, lines: &[Line]) {
         // A change must pay for itself, against the line that it comes from.
-        let mut bases: Vec<(Line, f32)> =
-            lines.iter().filter(|line| self.suspects(line).next().is_some()).map(|line| (line.clone(), line.total() + 1.0)).collect();
+        let mut bases: Vec<(Line, f32)> = lines
+            .iter()
+            .filter(|line| self.suspects(line).next().is_some())
+            .map(|line| (line.clone(), line.total() + 1.0))
+            .collect();
         let standing = bases.len();
         for index in 0..standing.min(3) {
             let (mut line, limit) = bases[index].clone();
@@ -198,7 +201,8 @@ impl<'a> Search<'a> {
                 let changed_s = evidence.at(at).first_held_s(holder);
                 base.setup[at].map(|piece| piece.color) != holder && changed_s.is_some_and(|at_s| at_s < line.since_s())
             };
-            let premature = [(mv.from(), None), (mv.to(), mover)].into_iter().filter(|end| !self.blind && premature(end)).count();
+            let premature =
+                [(mv.from(), None), (mv.to(), mover)].into_iter().filter(|end| !self.blind && premature(end)).count();
             line.paid += oddness(&line.setup, *mv) + premature as f32 * PREMATURE;
             line.steps.push(step);
             line.setup.force(*mv);

@@ -34,7 +34,8 @@ impl Tidying {
     pub fn note_order(&mut self, game: &Game, ledger: &Ledger, evidence: &Evidence) {
         let (now_s, tame) = (evidence.time_s, ledger.tame_run() >= TAME_RUN);
         let at_rest = evidence.lone || now_s - evidence.stirred_s.max(evidence.changed_s()) >= REST_S;
-        let playing = tame && game.moves.len() >= self.orderly.as_ref().map_or(0, |orderly| orderly.moves.len()) + TAME_RUN;
+        let playing =
+            tame && game.moves.len() >= self.orderly.as_ref().map_or(0, |orderly| orderly.moves.len()) + TAME_RUN;
         let put_right = || self.orderly.as_ref().is_none_or(|orderly| orderly.end().board == ledger.end.board);
         if (at_rest || (playing && now_s - self.noted_s >= STALE_S))
             && (self.wild_s.is_none() || playing || put_right())

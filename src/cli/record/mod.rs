@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::annotate::AnnotateArgs;
 use super::camera;
 use super::output::OutputArgs;
 use crate::Lang;
@@ -42,8 +43,13 @@ pub(super) struct Args {
     /// Write the video with the grid and the moves drawn on (.mp4 or .avi)
     #[arg(long, value_name = "FILE")]
     preview: Option<PathBuf>,
+    /// Add the engine's notes to each game, as `jipu annotate` does
+    #[arg(long)]
+    annotate: bool,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten, next_help_heading = "With --annotate")]
+    annotation: AnnotateArgs,
 }
 
 /// The record, and everything that is kept in step with it.
@@ -67,6 +73,7 @@ pub(super) fn run(args: Args, lang: Lang) -> Result<ExitCode> {
         lang.pick("输出文件会覆盖原视频，请换一个文件名", "the output would overwrite the video; give it another name");
     ensure!(!clash.into_iter().any(|path| camera::same_file(path, Path::new(&args.source))), overwrites);
     let mut output = args.output.open(lang)?;
+    let coach = args.annotate.then(|| args.annotation.start(args.output.notation, lang)).transpose()?;
     let mut source = Source::open(&args.source).map_err(|error| anyhow!("{name}: {}", error.describe(lang)))?;
     source.stop_on(interruption()?);
     let mut session = Session {
@@ -82,6 +89,7 @@ pub(super) fn run(args: Args, lang: Lang) -> Result<ExitCode> {
         saw_board: false,
         failed: false,
     };
+    let rewritable = args.output.path().is_some_and(|path| path.is_file() || !path.exists());
     let broke = loop {
         let next = source.next_frame();
         for (path, error) in source.take_skipped() {
@@ -94,8 +102,8 @@ pub(super) fn run(args: Args, lang: Lang) -> Result<ExitCode> {
         };
         match session.take(&frame) {
             // A live game cannot be filmed again, so its file is kept current in case the power fails.
-            Ok(true) if source.is_live() && args.output.path().is_some_and(|path| path.is_file() || !path.exists()) => {
-                let saved = session.save(&args.output, lang);
+            Ok(true) if source.is_live() && rewritable => {
+                let saved = save(session.games.iter().chain([session.recorder.game()]), &args.output, lang);
                 session.tolerate(saved);
             }
             Ok(_) => session.console.progress(source.progress()),
@@ -116,6 +124,13 @@ pub(super) fn run(args: Args, lang: Lang) -> Result<ExitCode> {
         session.recorder.alert(AlertKind::SourceBroke, message);
     }
     session.finish();
+    if let Some(mut coach) = coach {
+        // The record is safe first, in case the user does not wait for the notes.
+        if rewritable {
+            save(&session.games, &args.output, lang)?;
+        }
+        session.games.iter_mut().for_each(|game| session.failed |= !coach.annotate(game));
+    }
     session.games.iter().try_for_each(|game| output.write(game))?;
     output.finish()?;
     Ok(if session.failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
@@ -151,12 +166,6 @@ impl Session {
         }
     }
 
-    fn save(&self, args: &OutputArgs, lang: Lang) -> Result<()> {
-        let mut output = args.open(lang)?;
-        self.games.iter().chain([self.recorder.game()]).try_for_each(|game| output.write(game))?;
-        output.finish()
-    }
-
     fn finish(&mut self) {
         let last = self.recorder.game();
         self.console.end_game(last);
@@ -169,6 +178,12 @@ impl Session {
         let drawn = self.preview.take().map_or(Ok(()), Preview::finish);
         self.tolerate(drawn);
     }
+}
+
+fn save<'a>(games: impl IntoIterator<Item = &'a Game>, args: &OutputArgs, lang: Lang) -> Result<()> {
+    let mut output = args.open(lang)?;
+    games.into_iter().try_for_each(|game| output.write(game))?;
+    output.finish()
 }
 
 /// A flag that Ctrl-C sets. A second Ctrl-C ends the program at once.

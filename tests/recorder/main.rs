@@ -1,0 +1,8 @@
+//! `jipu record` and `jipu scan`, on the samples and on films that `models/vision` renders.
+#![cfg(feature = "vision")]
+
+mod bad_input;
+mod common;
+mod mishaps;
+mod pictures;
+mod sources;
