@@ -1,4 +1,34 @@
 //! jipu (记谱): a xiangqi recorder and engine.
+//!
+//! Play moves by the [`rules`]:
+//!
+//! ```
+//! let mut position = jipu::rules::Position::start();
+//! position.try_play("h2e2".parse()?)?;
+//! assert!(position.try_play("e2e9".parse()?).is_err());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Read a record in any of the [`formats`]:
+//!
+//! ```
+//! for game in jipu::formats::read(std::fs::File::open("samples/records/sacrifice.xqf")?) {
+//!     assert_eq!(game?.result_code(), "1-0");
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Ask the [`engine`]:
+//!
+//! ```
+//! use jipu::engine::{Engine, Limits, Options, Query};
+//!
+//! let query = Query::new(jipu::rules::Position::start(), Limits::depth(6));
+//! assert!(Engine::new(Options::default())?.search(&query).best_move().is_some());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! With the default feature `vision`, `recorder` turns frames into games, and `vision` reads one photo.
 
 pub mod annotate;
 #[doc(hidden)]

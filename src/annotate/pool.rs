@@ -41,7 +41,11 @@ impl Searcher {
         let analysis = match self {
             Searcher::Own(engine) => {
                 let signals = Signals::default();
-                engine.search_with(query, &signals, &mut |_| cancel.load(Relaxed).then(|| signals.stop()).unwrap_or(()))
+                engine.search_with(query, &signals, &mut |_| {
+                    if cancel.load(Relaxed) {
+                        signals.stop();
+                    }
+                })
             }
             // A second try starts the program afresh.
             Searcher::Other(engine) => engine.search(query).or_else(|_| engine.search(query))?,

@@ -20,6 +20,7 @@ const MAX_BATCH: usize = 256;
 /// Tells the caller whether a change that went well was also stored.
 type Reply = Box<dyn FnOnce(Result<()>) + Send>;
 type Job = Box<dyn FnOnce(&mut Draft) -> Option<Reply> + Send>;
+type Listener = Box<dyn Fn(&[FeedEvent]) + Send>;
 
 #[derive(Clone)]
 struct Views {
@@ -42,7 +43,7 @@ struct Keeper {
     views: Arc<RwLock<Views>>,
     published: i64,
     latest: i64,
-    listener: Box<dyn Fn(&[FeedEvent]) + Send>,
+    listener: Listener,
 }
 
 /// Makes a folder that other users of the machine cannot read: it holds tokens and pictures.

@@ -1,5 +1,7 @@
 //! Holding records against the moves that were played.
 
+use std::ops::Range;
+
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Report;
@@ -21,6 +23,13 @@ pub(super) struct Tally {
     bands: [(usize, usize, f64); BANDS.len()],
 }
 
+/// How far a run of moves can be shifted back and on, and leave the same moves when it is cut out.
+fn leeway(moves: &[Move], run: &Range<usize>) -> (usize, usize) {
+    let back = moves[..run.start].iter().rev().zip(moves[..run.end].iter().rev());
+    let on = moves[run.start..].iter().zip(&moves[run.end..]);
+    (back.take_while(|(a, b)| a == b).count(), on.take_while(|(a, b)| a == b).count())
+}
+
 impl Tally {
     /// Counts a game. Returns its wrong plies, and the runs of them with no doubt or alert within a ply.
     pub fn add(&mut self, truth: &[Move], game: &Game) -> (usize, usize) {
@@ -33,7 +42,9 @@ impl Tally {
             let (tag, played, written) = change.as_tag_tuple();
             if tag != DiffTag::Equal {
                 wrong += played.len().max(written.len());
-                silent += usize::from(!(written.start.saturating_sub(1)..=written.end).any(flagged));
+                // A cycle lost from a repetition could be any of its like.
+                let (back, on) = if tag == DiffTag::Delete { leeway(truth, &played) } else { (0, 0) };
+                silent += usize::from(!(written.start.saturating_sub(1 + back)..=written.end + on).any(flagged));
             }
             for confidence in game.moves[written].iter().filter_map(|ply| ply.confidence) {
                 let band = &mut self.bands[BANDS.iter().position(|top| confidence < *top).unwrap_or(BANDS.len() - 1)];

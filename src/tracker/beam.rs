@@ -40,14 +40,17 @@ impl Beam {
             search.run(&self.lines);
             self.lines.append(&mut search.found);
         }
-        self.merge();
+        self.merge(evidence);
     }
 
     /// Lines that reach one position have one future, so the best stands for them all.
-    fn merge(&mut self) {
+    fn merge(&mut self, evidence: &Evidence) {
         self.lines.sort_by(|a, b| a.total().total_cmp(&b.total()));
         let (floor, cut) = (self.best().paid, self.best().total() + SPREAD);
         let (mut kept, refuted) = (Vec::<Line>::new(), self.best().debt + REFUTED);
+        // A line also falls if it overlooks a piece in plain view that the best accounts for.
+        let strays = evidence.strays(self.best().board());
+        let stands = |line: &Line| line.debt < refuted && evidence.strays(line.board()) <= strays;
         for mut line in self.lines.drain(..).take_while(|line| line.total() < cut) {
             line.paid -= floor;
             match kept.iter().position(|kept| kept.setup.turn == line.setup.turn && kept.board() == line.board()) {
@@ -58,7 +61,7 @@ impl Beam {
                     let unseen = detour && winner.steps.last().is_some_and(|step| step.blind);
                     winner.note_rival(&line, if unseen { UNSEEN_DETOUR } else { (-margin).exp() });
                 }
-                None if kept.len() < WIDTH && line.debt < refuted => kept.push(line),
+                None if kept.len() < WIDTH && stands(&line) => kept.push(line),
                 None => {}
             }
         }
@@ -88,11 +91,12 @@ impl Beam {
             best.note_rival(rival, (self.best().total() - rival.total()).exp());
         }
         doubt_order(&mut best);
-        // The search cannot have listed the other ways through so long a stretch.
+        // The search cannot have listed the other ways through a long unseen stretch. And where it found one with
+        // more plies, no move of the stretch is sure of its place.
         for run in best.steps.chunk_by_mut(|a, b| a.blind && b.blind && b.earliest_s < a.noticed_s) {
-            if run.len() > DEPTH {
-                run.iter_mut().for_each(|step| step.add_rival(None, 1.0));
-            }
+            let doubts = run.iter().map(Step::doubt).fold(0.0, f32::max);
+            let odds = if run.len() > DEPTH { 1.0 } else { doubts.min(UNSEEN_DETOUR) };
+            run.iter_mut().filter(|step| step.doubt() < odds).for_each(|step| step.add_rival(None, odds));
         }
         best
     }

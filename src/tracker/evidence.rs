@@ -13,6 +13,8 @@ const LEAST_PER_FRAME: f32 = 0.1;
 const FIRM: f32 = 0.55;
 /// After a pause this long between sightings, any point may have been touched.
 const PAUSE_S: f64 = 1.5;
+/// A misfit older than this is a misreading, not disorder.
+pub(super) const STALE_S: f64 = 15.0;
 
 /// Chances that a piece reads as another kind, as the other side's, or as nothing, and that nothing reads as a piece.
 const WRONG_KIND: f32 = 0.08;
@@ -247,6 +249,13 @@ impl Evidence {
             }
         }
         misfit
+    }
+
+    /// How many pieces, seen at full strength, a board lacks or gives to the other side.
+    pub fn strays(&self, board: &Board) -> usize {
+        let ripe = |(point, _): &(&Point, _)| point.visible && point.now.strength >= 1.0 && point.now.holder.is_some();
+        let pairs = self.points.iter().zip(board).filter(ripe);
+        pairs.filter(|(point, piece)| point.now.holder != piece.map(|piece| piece.color)).count()
     }
 
     pub fn firm_count(&self) -> usize {

@@ -1,6 +1,6 @@
 //! The record as the arbiter sees it: the steps that have been shown, and the alerts about them.
 
-use super::evidence::Evidence;
+use super::evidence::{Evidence, STALE_S};
 use super::line::{Line, Step};
 use super::wording;
 use crate::Lang;
@@ -69,6 +69,14 @@ impl Ledger {
         let ply = self.plies();
         self.unsure.retain(|unsure| unsure.0 != ply);
         self.unsure.push((ply, rounded(time_s), points.to_vec()));
+    }
+
+    /// Whether the position just taken from the board has proved wrong, and only where it was unsure.
+    pub fn was_misread(&self, evidence: &Evidence) -> bool {
+        self.unsure.last().filter(|unsure| unsure.0 == self.plies()).is_some_and(|(_, _, points)| {
+            let mut disputed = evidence.disputed(&self.end.board).peekable();
+            disputed.peek().is_some() && disputed.all(|at| points.contains(&at))
+        })
     }
 
     /// Drops the unsure points that a better look has settled before the next move.
@@ -169,7 +177,7 @@ impl Ledger {
             let message = wording::illegal(&step.before, mv, rule, self.lang);
             game.alerts.push(Alert { kind: AlertKind::IllegalMove, ply, time_s, message });
         }
-        let confidence = (1.0 / (1.0 + step.rivals.iter().map(|rival| rival.1).sum::<f32>())).min(0.999);
+        let confidence = (1.0 / (1.0 + step.doubt())).min(0.999);
         let mut made = Ply::new(mv);
         (made.time_s, made.illegal, made.doubtful) = (Some(time_s), step.violation.is_some(), confidence < SURE);
         made.confidence = Some(if confidence > 0.99 { 0.999 } else { (confidence * 100.0).round() / 100.0 });
@@ -213,6 +221,11 @@ fn confirmed(line: &Line, known: usize, evidence: &Evidence, hasty: bool) -> boo
     let side = line.setup[mv.to()].map(|piece| piece.color);
     let misfit = evidence.misfit(line.board(), line.steps[known].earliest_s.max(line.since_s()));
     if misfit.total() + misfit.extra + misfit.wrong_side > 2 || to.firm() != Some(side) {
+        return false;
+    }
+    // While pieces are being taken off, a few captures would explain some of them.
+    let vanished = evidence.misfit(line.board(), evidence.time_s - STALE_S).missing;
+    if vanished > if line.steps.len() - known > 1 && !last.blind && !evidence.lone { 0 } else { 2 } {
         return false;
     }
     let vacated = from.firm() == Some(None);

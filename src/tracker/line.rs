@@ -54,6 +54,11 @@ impl Step {
         self.mv == other.mv && self.before.board == other.before.board
     }
 
+    /// The odds against it.
+    pub fn doubt(&self) -> f32 {
+        self.rivals.iter().map(|rival| rival.1).sum()
+    }
+
     pub fn add_rival(&mut self, mv: Option<Move>, odds: f32) {
         if let Some(known) = self.rivals.iter_mut().find(|rival| rival.0 == mv) {
             known.1 = known.1.max(odds);

@@ -146,6 +146,11 @@ impl Tracker {
         self.sight.update(&self.evidence, self.ledger.plies());
         let finished = self.finished.len();
         self.orient();
+        if self.ledger.was_misread(&self.evidence)
+            && let Some((reading, flip)) = self.read()
+        {
+            self.leap(&reading, flip, false);
+        }
         if self.has_position() && !self.cleared {
             if self.evidence.fresh || was_lost {
                 let blind = self.sight.in_aftermath(sighting.time_s);
@@ -261,7 +266,10 @@ impl Tracker {
         let explained = self.misfit().total() < 2 && !self.cleared;
         let pending = explained && self.beam.best().board() != &self.ledger.end.board;
         let misread = unplayed && self.ledger.end.board != Setup::start().board && self.shows_start();
-        if self.sight.is_lost() || pending || (misfit.total() < if unplayed { 1 } else { 3 } && !misread) {
+        // Pieces put back one by one can be followed all the way home, as illegal moves.
+        let set_up = self.ledger.plies() > 0 && self.tidying.is_disturbed() && self.shows_start();
+        let fits = pending || (misfit.total() < if unplayed { 1 } else { 3 } && !misread);
+        if self.sight.is_lost() || (fits && !set_up) {
             (self.stuck_s, self.strewn) = (None, false);
             self.cleared &= self.evidence.firm_count() < WHOLE || misfit.total() > 0;
             return;
@@ -292,14 +300,12 @@ impl Tracker {
         let (start, count) = (Setup::start().board, reading.board.iter().flatten().count());
         let begins =
             count >= HANDICAP && reading.board.iter().zip(start).all(|(seen, home)| seen.is_none() || *seen == home);
-        if !flip && reading.board == self.ledger.end.board {
+        if !flip && reading.board == self.ledger.end.board && !set_up {
             return;
         } else if begins && self.ledger.plies() > 0 {
             let mut game = self.tidying.closed(self.ledger.game(), now_s);
             let homeward = if self.cleared { 0 } else { tidying::homecomings(&game, now_s) };
-            for ply in game.moves.iter_mut().rev().take(homeward) {
-                (ply.doubtful, ply.confidence) = (true, Some(0.5));
-            }
+            game.moves.iter_mut().rev().take(homeward).for_each(tidying::doubt);
             self.finished.push(game);
             self.restart(Ledger::new(Game::default(), true, self.lang));
         } else if !unplayed && !self.may_leap(&reading.board, misfit, unseen) {

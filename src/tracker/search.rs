@@ -183,6 +183,9 @@ impl<'a> Search<'a> {
             {
                 let mv = Move::new(from, to);
                 let violation = position.map_or_else(|| loose_violation(&base.setup, piece, mv), |at| at.violation(mv));
+                if violation == Some(Violation::OutOfTurn) && replaces_last(base, mv) {
+                    continue;
+                }
                 let paid = base.paid + self.touch_cost(base, mv) + if violation.is_some() { ILLEGAL } else { self.ply };
                 if (violation.is_some() || position.is_none()) && paid < self.bound(limit) {
                     self.offer(self.extended(base, &[mv], paid, violation), limit);
@@ -238,6 +241,15 @@ impl<'a> Search<'a> {
         let time_s = time_s.max(previous_s);
         Step { mv: Some(mv), violation, earliest_s, noticed_s, time_s, ..Step::leap(line.setup.clone(), now_s) }
     }
+}
+
+/// Whether the piece just moved goes on to a point that it could have gone to at once. That is a takeback.
+fn replaces_last(line: &Line, mv: Move) -> bool {
+    line.steps.last().is_some_and(|last| {
+        let first = last.mv.filter(|first| first.to() == mv.from() && last.before[first.to()].is_none());
+        let direct = first.map(|first| Move::new(first.from(), mv.to()));
+        direct.zip(Position::try_from(&last.before).ok()).is_some_and(|(direct, at)| at.violation(direct).is_none())
+    })
 }
 
 /// Breaks ties between unseen orders: captures come first, and a general seldom walks.

@@ -3,19 +3,18 @@
 //! Any heap can be explained as moves if some may be illegal. So the record is noted whenever play is orderly, and
 //! falls back to that note when wild steps come thick and fast. If play goes on in order, all of them are restored.
 
-use super::evidence::Evidence;
+use super::evidence::{Evidence, STALE_S};
 use super::ledger::Ledger;
-use crate::game::Game;
+use crate::game::{Game, Ply};
 use crate::rules::Setup;
 
 /// Two wild events this close together are no longer play.
 const CLUSTER_S: f64 = 15.0;
 /// So many tame steps in a row are play again.
 const TAME_RUN: usize = 3;
-/// Pieces are cleared without a pause this long.
+/// Pieces are cleared without a pause this long, or one this long with no hand in view.
 const REST_S: f64 = 1.2;
-/// A misfit older than this is a misreading, not disorder. Play with no rest is also noted this often.
-const STALE_S: f64 = 15.0;
+const CLEAR_REST_S: f64 = 0.7;
 /// A move back to a piece's first point, this long before the next game, may have been setting up.
 const SETTING_UP_S: f64 = 90.0;
 
@@ -33,7 +32,8 @@ impl Tidying {
     /// Notes the record if the board bears it out and it looks like play.
     pub fn note_order(&mut self, game: &Game, ledger: &Ledger, evidence: &Evidence) {
         let (now_s, tame) = (evidence.time_s, ledger.tame_run() >= TAME_RUN);
-        let at_rest = evidence.lone || now_s - evidence.stirred_s.max(evidence.changed_s()) >= REST_S;
+        let needed_s = if evidence.firm_count() >= super::WHOLE { CLEAR_REST_S } else { REST_S };
+        let at_rest = evidence.lone || now_s - evidence.stirred_s.max(evidence.changed_s()) >= needed_s;
         let playing =
             tame && game.moves.len() >= self.orderly.as_ref().map_or(0, |orderly| orderly.moves.len()) + TAME_RUN;
         let put_right = || self.orderly.as_ref().is_none_or(|orderly| orderly.end().board == ledger.end.board);
@@ -52,18 +52,35 @@ impl Tidying {
         self.since_s = self.since_s.or(clustered);
     }
 
+    /// Whether pieces have been moved wildly since play was last orderly.
+    pub fn is_disturbed(&self) -> bool {
+        self.wild_s.is_some()
+    }
+
     /// The record to show instead while pieces are being pushed about, and since when.
     pub fn fallback(&self) -> Option<(&Game, f64)> {
         self.orderly.as_ref().filter(|game| !game.moves.is_empty()).zip(self.since_s)
     }
 
     /// The record of a game whose pieces have been cleared or set up again, without what that added to it.
-    pub fn closed(&mut self, game: Game, now_s: f64) -> Game {
+    pub fn closed(&mut self, mut game: Game, now_s: f64) -> Game {
         let Tidying { orderly, wild_s, since_s, .. } = std::mem::take(self);
         let only_homeward = |orderly: &Game| homecomings(&game, now_s) + orderly.moves.len() >= game.moves.len();
         let spoilt = |orderly: &Game| since_s.is_some() || (wild_s.is_some() && only_homeward(orderly));
-        orderly.filter(|orderly| !orderly.moves.is_empty() && spoilt(orderly)).unwrap_or(game)
+        let settled = orderly.as_ref().map_or(0, |orderly| orderly.moves.len());
+        if let Some(orderly) = orderly.filter(|orderly| !orderly.moves.is_empty() && spoilt(orderly)) {
+            return orderly;
+        }
+        // Clearing can pass for an exchange of pieces, so plies that never came to rest are in doubt.
+        if game.result.is_none() && game.moves.len() >= settled + 2 {
+            game.moves[settled..].iter_mut().for_each(doubt);
+        }
+        game
     }
+}
+
+pub(super) fn doubt(ply: &mut Ply) {
+    (ply.doubtful, ply.confidence) = (true, Some(0.5));
 }
 
 /// How many of the last moves brought a piece to where one of its kind begins.

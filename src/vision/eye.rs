@@ -166,7 +166,10 @@ impl Eye {
             (None, Some(grid)) if !self.lost || self.searches % 2 == 1 || frame.lone => locate::follow(picture, grid)?,
             (None, _) => None,
         };
-        if found.is_none() && (self.lost || frame.lone) && (known.is_none() || self.searches % 2 == 0 || frame.lone) {
+        if found.is_none()
+            && (self.lost || frame.lone)
+            && (known.is_none() || self.searches.is_multiple_of(2) || frame.lone)
+        {
             // Most losses are someone standing in the way, which no search mends.
             let thorough = frame.lone || self.searches % 10 == if known.is_some() { 8 } else { 0 };
             found = locate::locate(picture, if thorough { Effort::Search } else { Effort::Glance })?;

@@ -43,7 +43,8 @@ fn notes_say_what_happened() {
 
 #[test]
 fn a_game_gets_evaluations_better_lines_and_a_summary() {
-    let game = annotated(one(sample("sacrifice.pgn")), Lang::Zh);
+    let mut game = one(sample("sacrifice.pgn"));
+    Annotator::new(Options::default()).unwrap().annotate(&mut game).unwrap();
     assert!(game.moves.iter().all(|ply| ply.eval.is_some() && ply.chances.is_some()));
     assert_eq!([game.moves[22].eval, game.moves[24].eval], [Some(Eval::Mate(1)), Some(Eval::Mate(0))]);
     assert_eq!(game.moves[24].chances, Some(1.0));

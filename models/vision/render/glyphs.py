@@ -43,7 +43,8 @@ class Glyph:
         bumps, sway = rng.randint(3, 6), rng.uniform(0.02, 0.065) * warp
         x = (u * aspect + v * rng.gauss(0, 0.05) * warp) * swell + noise(rng, (size, size), bumps, bumps) * sway
         y = (v / aspect + u * slant) * swell + noise(rng, (size, size), bumps, bumps) * sway
-        depth = cv2.remap(self.field, x * REACH + FIELD / 2, y * REACH + FIELD / 2, cv2.INTER_LINEAR, borderValue=-9.0)
+        x, y = x * REACH + FIELD / 2, y * REACH + FIELD / 2
+        depth: Array = cv2.remap(self.field, x, y, cv2.INTER_LINEAR, borderValue=-9.0)
         depth += min(max(half_stroke - self.half_stroke, -0.25 * self.half_stroke), 2.2)
         depth += noise(rng, (size, size), 7, 7) * (0.4 * warp * rng.random())
         return np.clip(depth * (size * reach / 2 / REACH) + 0.5, 0, 1)

@@ -124,7 +124,7 @@ class Table:
             self._cover(picture, cover, at, int(at[1] > 4.5) ^ self.turned, scale)
         self.shift = self.shift + self.drift / self.lens.rate
         if self.shift.any():
-            move = np.array(cv2.getRotationMatrix2D([side / 2 for side in self.lens.size], self.shift[2], 1))
+            move: Array = cv2.getRotationMatrix2D([side / 2 for side in self.lens.size], self.shift[2], 1)
             move[:, 2] += self.shift[:2] * self.cell
             picture = cv2.warpAffine(picture, move, self.lens.size, borderMode=cv2.BORDER_REPLICATE)
         if (self.light != 1).any():

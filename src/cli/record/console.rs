@@ -41,6 +41,13 @@ impl Console {
         Console { bar, live, notation, lang, moves: Vec::new(), alerts: Vec::new(), advice: Vec::new() }
     }
 
+    /// Tells whoever is placing the camera that play may begin.
+    pub fn ready(&self) {
+        if self.live {
+            eprintln!("{}", self.lang.pick("已看清局面，可以开始走棋。", "The position is read. Play can begin."));
+        }
+    }
+
     pub fn progress(&self, share: Option<f64>) {
         self.bar.set_position((share.unwrap_or(0.0) * 1000.0) as u64);
     }

@@ -139,7 +139,12 @@ pub(super) fn run(args: Args, lang: Lang) -> Result<ExitCode> {
 impl Session {
     /// True if the record changed.
     fn take(&mut self, frame: &Frame) -> Result<bool, crate::vision::VisionError> {
-        let changed = self.recorder.push(frame)?;
+        let had_position = self.recorder.has_position();
+        let mut changed = self.recorder.push(frame)?;
+        if self.recorder.has_position() && !had_position {
+            self.console.ready();
+            changed = true;
+        }
         for game in self.recorder.take_finished() {
             self.console.end_game(&game);
             self.games.push(game);

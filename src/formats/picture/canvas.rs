@@ -7,10 +7,12 @@ use zeno::{Join, Mask, Placement, Stroke, Transform};
 
 use super::scene::{ORIGIN, SIZE, Shape};
 
+type Coverage = (Vec<u8>, Placement);
+
 /// Paints at one size, and remembers outlines, since a game shows the same few again and again.
 pub struct Painter {
     zoom: f32,
-    masks: HashMap<(String, u32, Option<u32>), (Vec<u8>, Placement)>,
+    masks: HashMap<(String, u32, Option<u32>), Coverage>,
 }
 
 impl Painter {

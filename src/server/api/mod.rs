@@ -36,6 +36,8 @@ async fn change(
     who: &Caller,
     change: impl FnOnce(&mut Draft) -> Result<()> + Send + 'static,
 ) -> Result<StatusCode> {
-    let change: Box<dyn FnOnce(&mut Draft) -> Result<()> + Send> = Box::new(change);
+    // Boxed, so that the code below is compiled once and not for each route.
+    type Change = Box<dyn FnOnce(&mut Draft) -> Result<()> + Send>;
+    let change: Change = Box::new(change);
     app.hall.change(who.name(), change).await.map(|()| StatusCode::NO_CONTENT)
 }

@@ -201,7 +201,8 @@ async fn round_pgn(
 
 /// The JSON of each tournament as last asked for. After a result, all viewers ask at once.
 #[derive(Default)]
-pub(in crate::server) struct TournamentCache(Mutex<HashMap<(Id, bool), (Arc<Tournament>, Bytes)>>);
+pub(in crate::server) struct TournamentCache(Mutex<HashMap<(Id, bool), Encoded>>);
+type Encoded = (Arc<Tournament>, Bytes);
 
 async fn tournament(app: Shared, who: Who, Path(id): Path<Id>) -> Result<Response> {
     let state = who.view(&app);
