@@ -15,7 +15,9 @@ const REFUTED: f32 = 9.5;
 /// Steps older than this many are final.
 const OPEN_STEPS: usize = 20;
 /// Odds of a longer way to the same position while the whole board was out of sight.
-const UNSEEN_DETOUR: f32 = 0.1;
+const UNSEEN_DETOUR: f32 = 0.2;
+/// Unseen moves that come to light within this time belong to one spell.
+const TOGETHER_S: f64 = 1.5;
 
 pub(super) struct Beam {
     /// Best first; never empty.
@@ -93,7 +95,7 @@ impl Beam {
         doubt_order(&mut best);
         // The search cannot have listed the other ways through a long unseen stretch. And where it found one with
         // more plies, no move of the stretch is sure of its place.
-        for run in best.steps.chunk_by_mut(|a, b| a.blind && b.blind && b.earliest_s < a.noticed_s) {
+        for run in best.steps.chunk_by_mut(|a, b| a.blind && b.blind && b.earliest_s < a.noticed_s + TOGETHER_S) {
             let doubts = run.iter().map(Step::doubt).fold(0.0, f32::max);
             let odds = if run.len() > DEPTH { 1.0 } else { doubts.min(UNSEEN_DETOUR) };
             run.iter_mut().filter(|step| step.doubt() < odds).for_each(|step| step.add_rival(None, odds));
@@ -125,7 +127,7 @@ fn doubt_order(line: &mut Line) {
     for index in 2..line.steps.len() {
         let [first, reply, second] = &line.steps[index - 2..=index] else { continue };
         let (Some(a), Some(b), Some(c)) = (first.mv, reply.mv, second.mv) else { continue };
-        let together = first.blind && second.blind && first.noticed_s + 1.0 > second.noticed_s;
+        let together = first.blind && second.blind && first.noticed_s + TOGETHER_S > second.noticed_s;
         if second.earliest_s >= first.noticed_s.min(reply.noticed_s) && !together {
             continue;
         }

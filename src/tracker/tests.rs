@@ -294,6 +294,7 @@ fn a_new_start_begins_a_new_game_also_with_colours_swapped() {
         act_from(&Setup::start().to_string(), scene, |games| {
             assert_eq!(games.iter().map(line).collect::<Vec<_>>(), [OPENING, "c3c4 g6g5"]);
             assert!(games.iter().all(|game| game.alerts.is_empty() && game.start.board == Setup::start().board));
+            assert!(games.iter().all(|game| doubts(game).is_empty()));
         });
     }
 }

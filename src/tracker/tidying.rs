@@ -67,7 +67,7 @@ impl Tidying {
         let Tidying { orderly, wild_s, since_s, .. } = std::mem::take(self);
         let only_homeward = |orderly: &Game| homecomings(&game, now_s) + orderly.moves.len() >= game.moves.len();
         let spoilt = |orderly: &Game| since_s.is_some() || (wild_s.is_some() && only_homeward(orderly));
-        let settled = orderly.as_ref().map_or(0, |orderly| orderly.moves.len());
+        let settled = orderly.as_ref().unwrap_or(&game).moves.len();
         if let Some(orderly) = orderly.filter(|orderly| !orderly.moves.is_empty() && spoilt(orderly)) {
             return orderly;
         }

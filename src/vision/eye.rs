@@ -20,8 +20,9 @@ const NEARLY_STILL: f32 = 0.05;
 const SPARSE_S: f64 = 0.7;
 /// So many points changed at once that the board itself may have moved.
 const JOLT: usize = 24;
-/// Points read again since the last fit that suggest a slow drift.
+/// Points read again since the last fit that suggest a slow drift, if so many have stayed changed. Shadows pass.
 const DRIFT: usize = 70;
+const DRIFTED: usize = 25;
 /// A grid that moved less than this, in cells, is left alone.
 const STEADY: f64 = 0.07;
 /// Every point is read again this often, so that no misreading lasts.
@@ -43,6 +44,8 @@ struct Spot {
     /// The last clear look: a hand that passes leaves it valid.
     clear: Option<Seen>,
     cover: Option<Patch>,
+    /// How it looked when the grid was last checked.
+    anchor: Option<Patch>,
     showing: bool,
 }
 
@@ -104,10 +107,13 @@ impl Eye {
                 false
             }
             true => waited(SEARCH_S),
-            false => settled >= JOLT || (self.rereads >= DRIFT && familiar > 45) || (familiar < 30 && waited(2.0)),
+            false => settled >= JOLT || (familiar > 45 && self.has_drifted()) || (familiar < 30 && waited(2.0)),
         };
         if check && self.check_grid(frame)? {
             patches = self.sample(picture)?;
+        }
+        if check {
+            self.spots.iter_mut().zip(&patches).for_each(|(spot, patch)| spot.anchor = Some(patch.clone()));
         }
         let Some(grid) = self.grid.clone().filter(|_| !self.lost) else {
             self.spots
@@ -134,6 +140,13 @@ impl Eye {
 
     fn alike(&self, patch: &Patch, other: Option<&Patch>) -> bool {
         other.is_some_and(|other| patch.distance(other) < SAME + self.noise)
+    }
+
+    fn has_drifted(&self) -> bool {
+        let changed = |spot: &&Spot| {
+            spot.showing && spot.last.as_ref().is_some_and(|last| !self.alike(last, spot.anchor.as_ref()))
+        };
+        self.rereads >= DRIFT && self.spots.iter().filter(changed).count() >= DRIFTED
     }
 
     /// How many points have come to rest looking new, and how many look as they did.

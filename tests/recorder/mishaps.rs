@@ -131,4 +131,5 @@ fn clearing_makes_no_moves_and_a_new_start_with_colours_swapped_is_a_new_game() 
     let games = desk.record(&["film.mp4"]);
     assert_eq!(games.iter().map(line).collect::<Vec<_>>(), ["h2e2 h9g7 h0g2", "c3c4 g6g5"]);
     assert!(games.iter().all(|game| game.alerts.is_empty() && game.start.board == Setup::start().board));
+    assert_eq!(doubts(&games[0]), [0; 0]);
 }
