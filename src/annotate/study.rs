@@ -19,7 +19,7 @@ const CLOSER: f64 = 3.0;
 /// Neighbours share a batch, since what is learnt of a position helps with the one before it.
 const BATCH: usize = 6;
 /// How much worse every other move must be for a move to be called the only one.
-const ONLY_MOVE: f32 = 0.25;
+const ONLY_MOVE: f32 = 0.3;
 
 /// What is known about one ply.
 pub(super) struct Finding {

@@ -68,9 +68,9 @@ pub(super) fn review(game: &Game, findings: &[Finding], losses: &[Option<f32>], 
     }
 }
 
-/// Accuracy halves with each 0.15 of a point that the typical move loses. That is the root mean square,
+/// Accuracy halves with each 0.2 of a point that the typical move loses. That is the root mean square,
 /// so that one blunder is not drowned by forty easy moves.
 fn accuracy(losses: impl Iterator<Item = f32>) -> Option<f32> {
     let (count, squares) = losses.fold((0.0, 0.0), |(count, squares), loss| (count + 1.0, squares + loss * loss));
-    (count > 0.0).then(|| (1000.0 * 0.5f32.powf((squares / count).sqrt() / 0.15)).round() / 10.0)
+    (count > 0.0).then(|| (1000.0 * 0.5f32.powf((squares / count).sqrt() / 0.2)).round() / 10.0)
 }

@@ -5,12 +5,15 @@ use crate::game::Judgement;
 use crate::rules::Move;
 
 /// The expected score is `1 / (1 + e^(-cp / SCALE))`. `models/chances.py` fits this to master games.
-const SCALE: f32 = 200.0;
+const SCALE: f32 = 145.0;
 /// The expected score that a move must throw away to earn each verdict.
 const VERDICTS: [(f32, Judgement); 3] =
-    [(0.22, Judgement::Blunder), (0.13, Judgement::Mistake), (0.07, Judgement::Inaccuracy)];
+    [(0.28, Judgement::Blunder), (0.17, Judgement::Mistake), (0.09, Judgement::Inaccuracy)];
 /// A smaller change in the expected score from one ply to the next is the search's own noise.
-const SURPRISE: f32 = 0.1;
+const SURPRISE: f32 = 0.13;
+/// From less than a horse down to more than a chariot down is a blunder, however few chances were left to lose.
+const DEFENSIBLE: f32 = 400.0;
+const COLLAPSED: f32 = 1000.0;
 /// Nobody is blamed for missing a longer mate than this.
 const LONGEST_MATE: i32 = 8;
 
@@ -108,6 +111,9 @@ impl Step<'_> {
         let by_chances = VERDICTS.iter().find(|&&(least, _)| self.loss() >= least).map(|&(_, verdict)| verdict);
         // In a game that is all but decided, chances barely move; a pupil should still hear of these.
         let (before, after) = (self.before.worth, -self.after.worth);
+        if !self.is_best() && before > -DEFENSIBLE && after < -COLLAPSED {
+            return Some(Judgement::Blunder);
+        }
         let drops_piece = !self.is_best() && before - after >= 450.0 && before.abs().max(after.abs()) < 1500.0;
         let careless =
             drops_piece || self.missed_mate().is_some() || self.allowed_mate().is_some_and(|moves| moves <= 2);

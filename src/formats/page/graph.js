@@ -1,6 +1,7 @@
 // Red's chances over the game, as a graph that can be clicked.
 
 import { html, svg } from "../../web/dom.js";
+import { expectedScore } from "../../web/game.js";
 
 /** @import { Step } from "../../web/game.js" */
 
@@ -12,8 +13,8 @@ export function chancesAt({ ply, before }) {
   const { cp, mate } = ply?.eval ?? {};
   if (ply?.chances !== undefined) return ply.chances;
   if (mate !== undefined) return Number(mate === 0 ? before.red : mate > 0);
-  // Another program's evaluations come without chances; any S-curve shows their drift.
-  return cp === undefined ? undefined : 1 / (1 + Math.exp(-cp / 250));
+  // Another program's evaluations come without chances.
+  return cp === undefined ? undefined : expectedScore(cp);
 }
 
 /**

@@ -1,6 +1,7 @@
 // A board with its players, move list and evaluation bar: the middle of every page that shows one game.
 
 import { Board } from "../../web/board.js";
+import { expectedScore } from "../../web/game.js";
 import { MoveList, overlayOf } from "../../web/movelist.js";
 import { button, fill, h, lang, playerNames, t } from "./page.js";
 
@@ -50,7 +51,7 @@ export class EvalBar {
    */
   set(value, redMoved, flipped) {
     const { cp = 0, mate } = value ?? {};
-    const share = mate === undefined ? 1 / (1 + Math.exp(-cp / 250)) : Number(mate ? mate > 0 : redMoved);
+    const share = mate === undefined ? expectedScore(cp) : Number(mate ? mate > 0 : redMoved);
     this.element.classList.toggle("flipped", flipped);
     this.#red.style.height = `${100 * share}%`;
     this.#label.textContent = !value ? "" : mate === undefined ? (Math.abs(cp) / 100).toFixed(1) : t("杀", "M") + (Math.abs(mate) || "");
