@@ -3,6 +3,7 @@
 use super::evidence::Evidence;
 use super::line::{Line, Step};
 use super::search::{DEPTH, MOVE, Search};
+use super::sight::Sight;
 use crate::rules::{Color, Position, Setup};
 use crate::sighting::Board;
 
@@ -33,16 +34,20 @@ impl Beam {
         &self.lines[0]
     }
 
-    /// Takes in the newest sighting. Unless `moving`, no line may change.
-    pub fn advance(&mut self, evidence: &Evidence, moving: bool, blind: bool) {
-        self.lines.iter_mut().for_each(|line| line.charge(evidence));
-        self.lines.sort_by(|a, b| a.total().total_cmp(&b.total()));
-        if moving {
-            let mut search = Search::new(evidence, self.best().total(), blind);
+    /// Takes in the newest sighting. While the board is out of sight, no line may change.
+    pub fn advance(&mut self, evidence: &Evidence, sight: &Sight) {
+        self.charge(evidence);
+        if !sight.is_lost() {
+            let mut search = Search::new(evidence, self.best().total(), sight);
             search.run(&self.lines);
             self.lines.append(&mut search.found);
         }
         self.merge(evidence);
+    }
+
+    pub fn charge(&mut self, evidence: &Evidence) {
+        self.lines.iter_mut().for_each(|line| line.charge(evidence));
+        self.lines.sort_by(|a, b| a.total().total_cmp(&b.total()));
     }
 
     /// Lines that reach one position have one future, so the best stands for them all.
@@ -92,14 +97,7 @@ impl Beam {
         for rival in &self.lines[1..] {
             best.note_rival(rival, (self.best().total() - rival.total()).exp());
         }
-        doubt_order(&mut best);
-        // The search cannot have listed the other ways through a long unseen stretch. And where it found one with
-        // more plies, no move of the stretch is sure of its place.
-        for run in best.steps.chunk_by_mut(|a, b| a.blind && b.blind && b.earliest_s < a.noticed_s + TOGETHER_S) {
-            let doubts = run.iter().map(Step::doubt).fold(0.0, f32::max);
-            let odds = if run.len() > DEPTH { 1.0 } else { doubts.min(UNSEEN_DETOUR) };
-            run.iter_mut().filter(|step| step.doubt() < odds).for_each(|step| step.add_rival(None, odds));
-        }
+        doubt_unseen(&mut best);
         best
     }
 
@@ -116,9 +114,21 @@ impl Beam {
             let odds = (self.best().total() - rival.total()).exp();
             self.lines[0].note_rival(&rival, odds);
         }
-        doubt_order(&mut self.lines[0]);
+        self.lines.iter_mut().for_each(doubt_unseen);
         self.lines.iter_mut().for_each(|line| drop(line.steps.remove(0)));
         Some(step)
+    }
+}
+
+/// Adds the doubts that come of not having seen moves one by one.
+fn doubt_unseen(line: &mut Line) {
+    doubt_order(line);
+    // The search cannot have listed the other ways through a long unseen stretch. And where it found one with
+    // more plies, no move of the stretch is sure of its place.
+    for run in line.steps.chunk_by_mut(|a, b| a.blind && b.blind && b.earliest_s < a.noticed_s + TOGETHER_S) {
+        let doubts = run.iter().map(Step::doubt).fold(0.0, f32::max);
+        let odds = if run.len() > DEPTH { 1.0 } else { doubts.min(UNSEEN_DETOUR) };
+        run.iter_mut().filter(|step| step.doubt() < odds).for_each(|step| step.add_rival(None, odds));
     }
 }
 

@@ -153,8 +153,7 @@ impl Tracker {
         }
         if self.has_position() && !self.cleared {
             if self.evidence.fresh || was_lost {
-                let blind = self.sight.in_aftermath(sighting.time_s);
-                self.beam.advance(&self.evidence, !self.sight.is_lost(), blind);
+                self.beam.advance(&self.evidence, &self.sight);
             }
             self.show(false);
         }
@@ -333,7 +332,7 @@ impl Tracker {
         }
         let missed = unseen && self.has_position();
         self.beam.leap(&line, &reading.board, self.evidence.changed_s().min(now_s), missed);
-        self.beam.advance(&self.evidence, false, false);
+        self.beam.charge(&self.evidence);
         self.ledger.show(self.beam.best(), &self.evidence, true);
         self.readings += u32::from(self.ledger.plies() == 0);
         self.stuck_s = None;

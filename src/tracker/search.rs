@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::evidence::{Evidence, Holder};
 use super::line::{Line, Step, remembered};
+use super::sight::Sight;
 use crate::rules::bitboard::Bitboard;
 use crate::rules::{Move, Piece, Position, Role, Setup, Square, Violation, attacks};
 use crate::sighting::Board;
@@ -28,6 +29,7 @@ const MOST_LINES: usize = 400;
 
 pub(super) struct Search<'a> {
     evidence: &'a Evidence,
+    sight: &'a Sight,
     blind: bool,
     ply: f32,
     best: f32,
@@ -46,8 +48,17 @@ struct Walk<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(evidence: &'a Evidence, best: f32, blind: bool) -> Search<'a> {
-        Search { evidence, blind, ply: if blind { UNSEEN_MOVE } else { MOVE }, best, nodes: 0, found: Vec::new() }
+    pub fn new(evidence: &'a Evidence, best: f32, sight: &'a Sight) -> Search<'a> {
+        let blind = sight.in_aftermath(evidence.time_s);
+        Search {
+            evidence,
+            sight,
+            blind,
+            ply: if blind { UNSEEN_MOVE } else { MOVE },
+            best,
+            nodes: 0,
+            found: Vec::new(),
+        }
     }
 
     /// Continues the lines, which come best first.
@@ -198,7 +209,7 @@ impl<'a> Search<'a> {
         let (evidence, mut line) = (self.evidence, Line { paid, ..base.clone() });
         for (index, mv) in path.iter().enumerate() {
             let mut step = self.step(&line, *mv, path.len() - index, violation);
-            step.blind = self.blind;
+            step.blind = self.blind || self.sight.hid(step.earliest_s);
             let mover = line.setup[mv.from()].map(|piece| piece.color);
             let premature = |&(at, holder): &(Square, Holder)| {
                 let changed_s = evidence.at(at).first_held_s(holder);

@@ -65,6 +65,11 @@ impl Sight {
         self.back_s.is_some_and(|back_s| now_s - back_s <= seconds)
     }
 
+    /// Whether a move whose points were last seen unchanged then may have been made in the last spell.
+    pub fn hid(&self, unchanged_s: f64) -> bool {
+        self.back_s.is_some_and(|back_s| unchanged_s < back_s - SHORTEST_S)
+    }
+
     pub fn in_aftermath(&self, now_s: f64) -> bool {
         self.came_back(now_s, AFTERMATH_S)
     }
