@@ -14,7 +14,7 @@ const PAGE_MS = 20_000;
 const main = publicFrame(t("直播", "Live"));
 const grid = h("div", "wall");
 const heading = h("h1");
-const search = h("input", { type: "search", placeholder: t("找棋手、单位或台号", "Find a player, club or table"), oninput: arrange });
+const search = h("input", { type: "search", placeholder: t("找棋手、单位或台号", "Player, club or table"), oninput: arrange });
 search.ariaLabel = search.placeholder;
 const empty = h("p", { class: "empty", hidden: true });
 const project = button(t("投影", "Projector"), () => document.documentElement.requestFullscreen(), "wide-only");
