@@ -11,7 +11,7 @@ use crate::game::Game;
 use crate::rules::{Color, Move, Position};
 
 /// Nodes for a position at the usual effort.
-const NODES: f64 = 100_000.0;
+const NODES: f64 = 200_000.0;
 /// Seconds instead, for another engine, whose speed is unknown.
 const SECONDS: f64 = 0.1;
 /// How much harder a second look is.

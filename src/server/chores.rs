@@ -17,7 +17,9 @@ use crate::game::{Eval, Game};
 use crate::hall::{Id, Result, State};
 use crate::rules::{Color, Position};
 
-const LIVE_NODES: u64 = 30_000;
+/// The games that wait for an evaluation share these nodes, but each gets the least.
+const LIVE_NODES: u64 = 600_000;
+const LEAST_NODES: u64 = 30_000;
 /// Live evaluations rest this many times as long as they work: a low priority is no help under a CPU quota.
 const REST: u32 = 3;
 const IDLE: Duration = Duration::from_millis(500);
@@ -78,14 +80,15 @@ fn unevaluated(state: &State) -> Vec<(Id, Game, Position)> {
 }
 
 async fn evaluate(app: &App) -> Result<()> {
-    for (id, game, position) in unevaluated(&app.hall.live()) {
+    let games = unevaluated(&app.hall.live());
+    let nodes = (LIVE_NODES / games.len().max(1) as u64).max(LEAST_NODES);
+    for (id, game, position) in games {
         if app.pipeline.lag() > BUSY {
             break;
         }
         let search = move || -> Result<Eval> {
             let turn = position.turn();
-            let analysis =
-                small_engine(engine::FULL_STRENGTH)?.search(&Query::new(position, Limits::nodes(LIVE_NODES)));
+            let analysis = small_engine(engine::FULL_STRENGTH)?.search(&Query::new(position, Limits::nodes(nodes)));
             Ok(for_red(analysis.score(), turn))
         };
         let began = Instant::now();

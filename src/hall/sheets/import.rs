@@ -32,7 +32,7 @@ use headings::*;
 
 /// Lists pad two-character names to the width of three.
 fn unpadded(name: &str) -> String {
-    let chinese = name.chars().all(|c| c == ' ' || c >= '\u{3400}');
+    let chinese = name.chars().all(|c| c == ' ' || (c >= '\u{3400}' && !('가'..='힣').contains(&c)));
     if chinese { name.replace(' ', "") } else { name.to_owned() }
 }
 
@@ -40,7 +40,7 @@ fn is_blank(cell: &str) -> bool {
     ["", "na", "null", "none", "nan", "unrated", "无", "無"].contains(&key(cell).as_str())
 }
 
-/// A whole number however it is dressed: `第3轮`, `2,450`, `2450.00`.
+/// A whole number however it is dressed: `第3轮`, `2,450`, `2450.00`, `2.45E+03`.
 fn number(cell: &str, line: usize) -> Result<Option<u32>> {
     if is_blank(cell) {
         return Ok(None);
@@ -61,7 +61,11 @@ fn number(cell: &str, line: usize) -> Result<Option<u32>> {
         Some((tens, units)) => Some(10 * unit(tens, 1)? + unit(units, 0)?),
         None => unit(text, 0).filter(|&value| value > 0),
     };
-    match digits.and_then(|digits| digits.parse().ok()).or_else(chinese) {
+    let scientific = || {
+        let value: f64 = text.contains(['E', 'e']).then(|| text.replace(',', ".").parse().ok())??;
+        (value.fract() == 0.0 && (0.0..1e9).contains(&value)).then_some(value as u32)
+    };
+    match digits.and_then(|digits| digits.parse().ok()).or_else(chinese).or_else(scientific) {
         Some(value) => Ok(Some(value)),
         None => Err(refusal!(
             Invalid,
@@ -253,6 +257,12 @@ pub(crate) fn import_pairings(tournament: &mut Tournament, file: &[u8], ids: &mu
             Invalid,
             "表格里缺少第 {expected} 轮。",
             "Round {expected} is missing from the list."
+        );
+        require!(
+            pairings.iter().any(|pairing| pairing.away.is_some()),
+            Invalid,
+            "第 {round} 轮全是轮空。请检查“红方”和“黑方”两列。",
+            "Round {round} has only byes. Check the columns \"Red\" and \"Black\"."
         );
         tournament.add_round(pairings, ids)?;
     }

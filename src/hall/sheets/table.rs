@@ -88,7 +88,8 @@ fn is_aside(row: &[String], width: usize, after_blank: bool) -> bool {
     let Some(first) = cells.next() else { return true };
     let alone = cells.next().is_none();
     ["total", "totals", "sum", "合计", "合計", "总计", "總計", "小计"].contains(&key(first).as_str())
-        || first.starts_with('#') && !first[1..].starts_with(|c: char| c.is_ascii_digit())
+        // Not a formula's error, such as #REF!, in a row of data.
+        || first.starts_with('#') && (alone || first.starts_with("# "))
         || key(&row.concat()).is_empty()
         || alone && (first.contains([':', '：']) || width > 1 && after_blank)
         || first.contains([':', '：']) && first.contains(char::is_alphabetic)

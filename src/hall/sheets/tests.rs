@@ -28,6 +28,7 @@ fn a_list_reads_the_same_however_it_was_saved() {
         &utf16,
         "\u{feff}报名表;;\r\n\r\n序号;等级分;姓 名 (Name);单位\r\n1;2.450;棋　甲; 东队\r\n2;-;棋手乙;N/A\r\n3;;;\r\n合计;2450;;\r\n".as_bytes(),
         "Name，Club，Rating\r棋甲，东队，２４５０\r棋手乙\r\r制表人：组委会".as_bytes(),
+        "# 报名表\n序号,姓名,单位,等级分\n#REF!,棋甲,东队,2.45E+03\n#REF!,棋手乙,,\n".as_bytes(),
         "组别,姓名,单位,等级分\nU8,棋丙,,\nU10,棋甲,东队,\"2,450.00\"\n,棋手乙,,\n".as_bytes(),
     ];
     for (index, file) in files.iter().enumerate() {
@@ -83,6 +84,7 @@ fn pairings_come_in_with_results_and_survive_an_export() {
     assert!(error("Red,Black\n甲,己\n").contains("\"己\" in line 2 is not among"));
     assert!(error("Red,Black,Result\n甲,乙,1月1日\n").contains("unclear"));
     assert!(error("Red,Black\n甲,乙\n丙,甲\n").contains("paired twice"));
+    assert!(error("Red,Black\n甲,\n乙,\n").contains("only byes"));
     assert!(error("Round,Red,Black\n4,甲,乙\n").contains("Round 3 is missing"));
 }
 
