@@ -54,10 +54,11 @@ impl Beam {
     fn merge(&mut self, evidence: &Evidence) {
         self.lines.sort_by(|a, b| a.total().total_cmp(&b.total()));
         let (floor, cut) = (self.best().paid, self.best().total() + SPREAD);
-        let (mut kept, refuted) = (Vec::<Line>::new(), self.best().debt + REFUTED);
+        let (mut kept, refuted) = (Vec::<Line>::new(), evidence.ripe_debt(self.best().board()) + REFUTED);
         // A line also falls if it overlooks a piece in plain view that the best accounts for.
         let strays = evidence.strays(self.best().board());
-        let stands = |line: &Line| line.debt < refuted && evidence.strays(line.board()) <= strays;
+        let stands =
+            |line: &Line| evidence.ripe_debt(line.board()) < refuted && evidence.strays(line.board()) <= strays;
         for mut line in self.lines.drain(..).take_while(|line| line.total() < cut) {
             line.paid -= floor;
             match kept.iter().position(|kept| kept.setup.turn == line.setup.turn && kept.board() == line.board()) {

@@ -63,6 +63,10 @@ impl Point {
         (self.visible && self.now.strength >= FIRM).then_some(self.now.holder)
     }
 
+    fn is_ripe(&self) -> bool {
+        self.visible && self.now.strength >= 1.0
+    }
+
     pub fn since_s(&self) -> f64 {
         self.now.since_s
     }
@@ -230,6 +234,12 @@ impl Evidence {
         self.points.iter().zip(board).map(|(point, piece)| point.costs[content(*piece)]).sum()
     }
 
+    /// The same by readings at full strength alone, which a moment's misreading never reaches.
+    pub fn ripe_debt(&self, board: &Board) -> f32 {
+        let ripe = self.points.iter().zip(board).filter(|(point, _)| point.is_ripe());
+        ripe.map(|(point, piece)| point.costs[content(*piece)]).sum()
+    }
+
     /// The firmly read points that disagree with a board.
     pub fn disputed<'a>(&'a self, board: &'a Board) -> impl Iterator<Item = Square> + 'a {
         let differs = |square: &Square| {
@@ -253,7 +263,7 @@ impl Evidence {
 
     /// How many pieces, seen at full strength, a board lacks or gives to the other side.
     pub fn strays(&self, board: &Board) -> usize {
-        let ripe = |(point, _): &(&Point, _)| point.visible && point.now.strength >= 1.0 && point.now.holder.is_some();
+        let ripe = |(point, _): &(&Point, _)| point.is_ripe() && point.now.holder.is_some();
         let pairs = self.points.iter().zip(board).filter(ripe);
         pairs.filter(|(point, piece)| point.now.holder != piece.map(|piece| piece.color)).count()
     }
