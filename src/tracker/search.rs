@@ -224,6 +224,11 @@ impl<'a> Search<'a> {
         for at in Square::all().filter(|at| line.setup[*at] != base.setup[*at]) {
             line.paid += remembered(evidence.cost(at, line.setup[at]), evidence.at(at).shows(None));
         }
+        // Exchanges on the way to a point already held can explain any two missing pieces, misread ones too.
+        let side = |line: &Line, at: Square| line.setup[at].map(|piece| piece.color);
+        if path.len() > 2 && Square::all().all(|at| side(&line, at).is_none() || side(&line, at) == side(base, at)) {
+            line.steps[base.steps.len()..].iter_mut().for_each(|step| step.add_rival(None, 1.0));
+        }
         line.debt = evidence.debt(line.board());
         line
     }
