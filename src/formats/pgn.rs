@@ -61,6 +61,8 @@ fn tag(out: &mut String, name: &str, value: &str) {
 
 /// PGN has no escape for a brace, so its full-width twin stands in.
 fn comment(out: &mut String, text: &str) {
+    // The reader takes these for the next game, after a comment that was never closed.
+    let text = text.replace("[Game \"", "[ Game \"").replace("[Event \"", "[ Event \"");
     out.push('{');
     out.extend(text.chars().map(|c| match c {
         '{' => '｛',

@@ -8,7 +8,8 @@ use crate::binary::{cbl, cbr, scrambled};
 use crate::common::{all, one, sample};
 
 /// Inputs on which the fuzzer once found a fault.
-const FINDINGS: &[&str] = &["h2e2 h9g7 {[%move [%illegal]a3a5 | x]}"];
+const FINDINGS: &[&str] =
+    &["h2e2 h9g7 {[%move [%illegal]a3a5 | x]}", r#"{"moves": [{"iccs": "h2e2", "comment": "see\n[Event \"x\"]"}]}"#];
 
 #[test]
 fn the_fuzzers_findings_stay_fixed() {
