@@ -87,8 +87,8 @@ install_build_tools() {
 build() {
     local quiet=--quiet
     if [ ! -x "$target/release/jipu" ]; then
-        say "首次编译需要几分钟（双核约 15 分钟），以后启动很快。"
-        say "The first build takes minutes (about 15 on two cores). Later runs start at once."
+        say "首次编译较慢（双核 10 到 20 分钟），以后启动很快。"
+        say "The first build takes minutes (10 to 20 on two cores). Later runs start at once."
         quiet=
     fi
     cargo build --release --locked --manifest-path "$root/Cargo.toml" --target-dir "$target" $quiet </dev/null >&2

@@ -8,7 +8,7 @@ use opencv::core::{Mat, Vector};
 use opencv::prelude::*;
 use opencv::videoio::{self, VideoCapture};
 
-use super::{Frame, MIN_INTERVAL_S, SourceError};
+use super::{Frame, SourceError, next_due_s};
 
 const TIMEOUT_MS: i32 = 8000;
 const RETRY: Duration = Duration::from_millis(500);
@@ -69,7 +69,7 @@ impl Live {
             // Frames that queued up arrive in a burst and are skipped here, so the recorder never lags.
             let (time_s, mut pixels) = (self.began.elapsed().as_secs_f64(), Mat::default());
             if time_s >= self.due_s && self.capture.retrieve(&mut pixels, 0)? && pixels.channels() == 3 {
-                self.due_s = time_s + MIN_INTERVAL_S;
+                self.due_s = next_due_s(self.due_s, time_s);
                 return Ok(Some(Frame::new(pixels, time_s)));
             }
         }

@@ -20,8 +20,13 @@ pub use frame::{Frame, MAX_PIXELS};
 use live::{Address, Live};
 use video::Video;
 
-/// Frames closer together than this are decoded but not converted or looked at.
-const MIN_INTERVAL_S: f64 = 0.09;
+/// On average, one frame in this time is converted and looked at. Fewer lose the order of very quick replies.
+const INTERVAL_S: f64 = 0.13;
+
+/// When a frame is next wanted, after one that was due at `due_s` came at `time_s`.
+fn next_due_s(due_s: f64, time_s: f64) -> f64 {
+    (due_s + INTERVAL_S).max(time_s + INTERVAL_S / 3.0)
+}
 
 /// A video file, a folder of photos, a camera or a stream.
 pub struct Source {

@@ -4,7 +4,7 @@ use opencv::core::{self, Mat};
 use opencv::prelude::*;
 use opencv::videoio::{self, VideoCapture};
 
-use super::{Frame, MAX_PIXELS, MIN_INTERVAL_S, SourceError};
+use super::{Frame, MAX_PIXELS, SourceError, next_due_s};
 
 /// A video that ends this much before the length in its header has broken off.
 const SLACK_S: f64 = 2.0;
@@ -48,7 +48,7 @@ impl Video {
             self.time_s = Some(time_s);
             let mut pixels = Mat::default();
             if time_s >= self.due_s && self.capture.retrieve(&mut pixels, 0)? && !pixels.empty() {
-                self.due_s = time_s + MIN_INTERVAL_S;
+                self.due_s = next_due_s(self.due_s, time_s);
                 if let Some(code) = self.rotation {
                     let sideways = std::mem::take(&mut pixels);
                     core::rotate(&sideways, &mut pixels, code)?;
