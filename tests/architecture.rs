@@ -13,6 +13,12 @@ fn source(folder: &Path) -> String {
     fs::read_dir(folder).unwrap().map(|entry| text(&entry.unwrap().path())).collect()
 }
 
+/// The paths at the start of what follows `crate::`: one, or several in braces.
+fn heads(rest: &str) -> Vec<&str> {
+    let group = rest.strip_prefix('{').and_then(|group| group.split_once(';'));
+    group.map_or(vec![rest], |(group, _)| group.split(',').collect())
+}
+
 #[test]
 fn each_module_imports_what_its_row_names() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -23,7 +29,8 @@ fn each_module_imports_what_its_row_names() {
     assert_eq!(rows.len(), folders.filter(|entry| entry.as_ref().unwrap().path().join("mod.rs").exists()).count());
     for (index, row) in rows.iter().enumerate() {
         let text = source(&root.join("src").join(row[0]));
-        let named = |module: &&str| *module != row[0] && text.contains(&format!("crate::{module}"));
+        let paths: Vec<&str> = text.split("crate::").skip(1).flat_map(heads).collect();
+        let named = |module: &&str| *module != row[0] && paths.iter().any(|path| path.trim().starts_with(module));
         let imported: BTreeSet<_> = rows.iter().map(|row| row[0]).filter(named).collect();
         assert_eq!(imported, row[1..].iter().copied().collect(), "{}", row[0]);
         assert!(rows[index..].iter().all(|later| !imported.contains(later[0])), "{} imports from below", row[0]);
