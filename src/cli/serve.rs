@@ -100,6 +100,7 @@ pub(super) fn given_token() -> Option<String> {
 }
 
 pub fn run(args: Args, lang: Lang) -> anyhow::Result<ExitCode> {
+    super::camera::quiet_libraries();
     let scratch = args
         .demo
         .then(|| tempfile::Builder::new().prefix("jipu-demo-").tempdir())

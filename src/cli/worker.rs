@@ -14,5 +14,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    super::camera::quiet_libraries();
     cluster::work(&args.nats, args.threads.count()).map(|()| ExitCode::SUCCESS)
 }

@@ -21,6 +21,10 @@ pub(crate) fn swapped_pair(points: &[Odds; 90]) -> Option<([Square; 2], f32)> {
     let mut most = 0.0;
     for first in homes.clone() {
         for second in homes.clone().filter(|second| first < *second) {
+            // Nearly every point looks more like its own piece, and logarithms are dear.
+            if chance(first, second) <= chance(first, first) {
+                continue;
+            }
             let weaker = log_odds(first, second).min(log_odds(second, first));
             if weaker > most {
                 best = Some(([first, second], weaker));

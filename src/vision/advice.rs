@@ -81,10 +81,9 @@ pub(super) fn on_view(picture: &Mat, grid: &Grid) -> opencv::Result<Vec<Advice>>
         .collect();
     let contrast = |step: usize| {
         let energy = |step: usize| {
-            grey.iter()
-                .zip(&grey[step..])
-                .map(|(a, b)| f64::from(a.abs_diff(*b)).powi(2))
-                .sum::<f64>()
+            let pairs = grey.iter().zip(&grey[step..]);
+            let squares = pairs.map(|(a, b)| u64::from(a.abs_diff(*b)).pow(2));
+            squares.sum::<u64>() as f64
         };
         (energy(step) + energy(step * SIDE) + 1.0).sqrt()
     };

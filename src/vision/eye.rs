@@ -24,8 +24,9 @@ const STRANGE_CHECK_S: f64 = 2.0;
 const JOLT_POINTS: usize = 24;
 /// A grid that moves by less than this, in cells, leaves each point showing what it showed.
 const SLIGHT_CELLS: f64 = 0.25;
-/// The camera is judged this often, when so many points are in view.
+/// The camera is judged this often, when so many points are in view; less often while it stands well and still.
 const ADVICE_S: f64 = 4.0;
+const CALM_ADVICE_S: f64 = 15.0;
 const ADVICE_POINTS: usize = 70;
 
 #[derive(Default)]
@@ -34,7 +35,8 @@ pub(crate) struct Eye {
     cache: Cache,
     advice: Vec<Advice>,
     last_s: Option<f64>,
-    advised_s: Option<f64>,
+    /// When the camera was last judged, and where the grid then was.
+    advised: Option<(f64, Corners)>,
 }
 
 impl Eye {
@@ -93,10 +95,13 @@ impl Eye {
         };
         let points = self.cache.read(frame, grid, patches, sparse)?;
         let in_view = points.iter().filter(|odds| !odds.is_hidden()).count();
-        let is_due = self.advised_s.is_none_or(|at_s| time_s - at_s > ADVICE_S);
+        let is_due = self.advised.is_none_or(|(at_s, corners)| {
+            let is_calm = self.advice.is_empty() && corners == grid.corners();
+            time_s - at_s > if is_calm { CALM_ADVICE_S } else { ADVICE_S }
+        });
         if in_view > ADVICE_POINTS && is_due {
             self.advice = advice::on_view(&frame.pixels, grid)?;
-            self.advised_s = Some(time_s);
+            self.advised = Some((time_s, grid.corners()));
         }
         Ok(Sighting {
             time_s,

@@ -8,6 +8,8 @@
 
 mod advice;
 mod cache;
+#[cfg(target_arch = "x86_64")]
+mod convolution;
 #[cfg(feature = "server")]
 mod crop;
 mod error;

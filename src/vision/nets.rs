@@ -2,11 +2,13 @@
 
 use std::sync::{Arc, LazyLock};
 
-use ndarray::{Array3, Array4, ArrayD, ArrayView3, Axis, Ix3};
+use ndarray::{Array3, Array4, ArrayD, ArrayView4, Axis, Ix3};
 use opencv::prelude::*;
 use tract_onnx::prelude::{
-    Framework, InferenceModelExt, IntoRunnable, IntoTensor, Tensor, TypedRunnableModel, tvec,
+    DatumExt, Framework, InferenceModelExt, IntoRunnable, IntoTensor, SpecialOps, Tensor,
+    TractResult, TypedModel, TypedRunnableModel, tvec,
 };
+use tract_onnx::tract_core::ops::change_axes::AxisOp;
 
 use super::VisionError;
 
@@ -21,11 +23,31 @@ static FINDER: Net = LazyLock::new(|| load(include_bytes!("../../models/finder.o
 static POINT: Net = LazyLock::new(|| load(include_bytes!("../../models/point.onnx")));
 static GLYPH: Net = LazyLock::new(|| load(include_bytes!("../../models/glyph.onnx")));
 
-fn load(mut bytes: &[u8]) -> Result<Arc<TypedRunnableModel>, String> {
-    let model = tract_onnx::onnx().model_for_read(&mut bytes);
-    model
-        .and_then(|model| model.into_optimized()?.into_runnable())
-        .map_err(|error| format!("{error:#}"))
+fn load(bytes: &[u8]) -> Result<Arc<TypedRunnableModel>, String> {
+    plan(bytes).map_err(|error| format!("{error:#}"))
+}
+
+fn plan(mut bytes: &[u8]) -> TractResult<Arc<TypedRunnableModel>> {
+    let model = tract_onnx::onnx().model_for_read(&mut bytes)?;
+    let mut model = model.into_typed()?.into_decluttered()?;
+    take_channels_last(&mut model)?;
+    #[cfg(target_arch = "x86_64")]
+    super::convolution::substitute(&mut model)?;
+    model.into_optimized()?.into_runnable()
+}
+
+/// Has a network take a picture as OpenCV lays it out, rather than plane by plane.
+fn take_channels_last(model: &mut TypedModel) -> TractResult<()> {
+    let planes = model.input_outlets()?[0];
+    let shape = &model.outlet_fact(planes)?.shape;
+    let shape = [0, 2, 3, 1].map(|axis| shape[axis].clone());
+    let pixels = model.add_source("pixels", f32::fact(shape))?;
+    let moved = model.wire_node("planes", AxisOp::Move(3, 1), &[pixels])?[0];
+    for inlet in model.outlet_successors(planes).to_vec() {
+        model.add_edge(moved, inlet)?;
+    }
+    model.set_input_outlets(&[pixels])?;
+    model.compact()
 }
 
 fn failure(error: impl ToString) -> VisionError {
@@ -45,26 +67,19 @@ fn run(net: &Net, input: Array4<f32>) -> Result<ArrayD<f32>, VisionError> {
         .map_err(failure)
 }
 
-/// A picture's bytes as a batch of one, plane by plane.
-fn planes(picture: &Mat) -> Result<Array4<f32>, VisionError> {
-    let shape = (picture.rows() as usize, picture.cols() as usize, 3);
-    let pixels = ArrayView3::from_shape(shape, picture.data_bytes()?).map_err(failure)?;
-    let mut planes = Array4::zeros((1, 3, shape.0, shape.1));
-    planes
-        .index_axis_mut(Axis(0), 0)
-        .zip_mut_with(&pixels.permuted_axes([2, 0, 1]), |to, from| {
-            *to = f32::from(*from)
-        });
-    Ok(planes)
+/// A picture's bytes as a batch of one.
+fn batch(picture: &Mat) -> Result<Array4<f32>, VisionError> {
+    let shape = (1, picture.rows() as usize, picture.cols() as usize, 3);
+    let pixels = ArrayView4::from_shape(shape, picture.data_bytes()?).map_err(failure)?;
+    Ok(pixels.mapv(f32::from))
 }
 
 /// Dark sets and dim rooms then look like any other.
 fn standardised(picture: &Mat) -> Result<Array4<f32>, VisionError> {
-    let planes = planes(picture)?;
-    let mean = planes.mean().unwrap_or_default();
-    let centred = planes - mean;
-    let spread =
-        (centred.fold(0.0, |sum, value| sum + value * value) / centred.len() as f32).sqrt();
+    let batch = batch(picture)?;
+    let mean = batch.mean().unwrap_or_default();
+    let centred = batch - mean;
+    let spread = centred.pow2().mean().unwrap_or_default().sqrt();
     Ok(centred / (spread + 8.0))
 }
 
@@ -81,7 +96,7 @@ pub(super) fn softmax<const N: usize>(logits: [f32; N]) -> [f32; N] {
 
 /// Maps at a quarter of the size: junction, face, offset x and y, face to foot x and y, edge, river bank.
 pub(super) fn finder(view: &Mat) -> Result<Array3<f32>, VisionError> {
-    let maps = run(&FINDER, planes(view)?.mapv_into(|value| value / 64.0 - 2.0))?;
+    let maps = run(&FINDER, batch(view)?.mapv_into(|value| value / 64.0 - 2.0))?;
     maps.index_axis_move(Axis(0), 0)
         .into_dimensionality::<Ix3>()
         .map_err(failure)
