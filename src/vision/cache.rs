@@ -20,8 +20,9 @@ const EMPTY_LOOK_LOG_ODDS: f32 = 1.5;
 /// So many points read again since the grid was checked, with so many still changed, suggest a slow drift.
 const DRIFT_READS: usize = 70;
 const DRIFT_POINTS: usize = 25;
-/// Every point is read again this often, so that no misreading lasts.
+/// Every point is read again this often, so that no misreading lasts; less often once the record bears it out.
 const REFRESH_S: f64 = 45.0;
+const LEARNT_REFRESH_S: f64 = 300.0;
 /// The network must be this sure of a piece, or of none, for its look to be learnt.
 const LEARNT_CHANCE: f32 = 0.9;
 
@@ -31,6 +32,18 @@ struct Seen {
     odds: Odds,
     time_s: f64,
     learnt: bool,
+}
+
+impl Seen {
+    fn is_stale(&self, at: Square, time_s: f64) -> bool {
+        let least_s = if self.learnt {
+            LEARNT_REFRESH_S
+        } else {
+            REFRESH_S
+        };
+        // Staggered, so that the refreshing is spread over many frames.
+        time_s - self.time_s > least_s * (1.0 + at.index() as f64 / 90.0)
+    }
 }
 
 #[derive(Default)]
@@ -184,9 +197,7 @@ impl Cache {
             .clear
             .as_ref()
             .filter(|seen| self.alike(&patch, Some(&seen.patch)));
-        // Staggered, so that the refreshing is spread over many frames.
-        let lifetime_s = REFRESH_S * (1.0 + at.index() as f64 / 90.0);
-        let is_stale = same.is_some_and(|seen| frame.time_s() - seen.time_s > lifetime_s);
+        let is_stale = same.is_some_and(|seen| seen.is_stale(at, frame.time_s()));
         let is_new = same.is_none() && !self.alike(&patch, spot.cover.as_ref());
         let mut showing = same.is_some();
         if still && (is_stale || is_new) {

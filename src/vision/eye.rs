@@ -116,7 +116,8 @@ impl Eye {
         let mut followed = was_held && self.follower.flow(frame)?;
         let mut patches = self.sample(frame, self.follower.last_grid())?;
         let mut survey = self.cache.survey(&patches, sparse);
-        if !was_held && survey.familiar <= FAMILIAR_POINTS && !frame.lone {
+        let is_jolted = survey.settled >= JOLT_POINTS;
+        if !was_held && (survey.familiar <= FAMILIAR_POINTS || is_jolted) && !frame.lone {
             followed = self.follower.flow(frame)?;
             if self.follower.is_held(frame.time_s()) {
                 patches = self.sample(frame, self.follower.last_grid())?;
@@ -128,7 +129,12 @@ impl Eye {
         }
         let is_held = self.follower.is_held(frame.time_s());
         let slipped = is_held && !followed && survey.familiar <= STRANGE_POINTS;
-        let in_doubt = slipped || (!(is_held && followed) && self.looks_moved(frame, survey));
+        // An arm changes as many points as a jolt does, and the flow tells them apart for less than the finder.
+        let is_vouched_for = followed && (is_held || survey.familiar > FAMILIAR_POINTS);
+        let has_drifted = survey.familiar > FAMILIAR_POINTS && self.cache.has_drifted();
+        let in_doubt = slipped
+            || (!is_vouched_for && self.looks_moved(frame, survey))
+            || (has_drifted && !(is_held && followed));
         if self.follower.wants_check(frame) || (in_doubt && self.follower.grid().is_some()) {
             patches = self.check_grid(frame, patches)?;
         }
@@ -138,7 +144,6 @@ impl Eye {
     fn looks_moved(&self, frame: &Frame, survey: Survey) -> bool {
         let is_strange = survey.familiar < STRANGE_POINTS;
         survey.settled >= JOLT_POINTS
-            || (survey.familiar > FAMILIAR_POINTS && self.cache.has_drifted())
             || (is_strange && self.follower.has_waited(frame, STRANGE_CHECK_S))
     }
 

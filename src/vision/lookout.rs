@@ -112,10 +112,26 @@ impl Lookout {
         let mut pairs = grids.iter().zip(&before);
         let any_stayed = pairs.any(|pair| matches!(pair, (Some(a), Some(b)) if is_near(a, b)));
         let any_found = grids.iter().take(sought.len()).any(Option::is_some);
+        let boards = crops(&grids, sought, frame.size());
+        for (_, crop) in boards.iter().filter(|(index, _)| index.is_none()) {
+            self.remember(frame, crop)?;
+        }
         Ok(Findings {
-            boards: crops(&grids, sought, frame.size()),
+            boards,
             has_moved: sought.len() > 1 && any_found && !any_stayed,
         })
+    }
+
+    /// Notes how a new board looks, so that the finder need not confirm what it has just found.
+    fn remember(&mut self, frame: &Frame, crop: &Crop) -> opencv::Result<()> {
+        if let Some(grid) = crop.grid_in(frame.size()) {
+            self.likenesses.push(Likeness {
+                corners: crop.corners,
+                patches: sample(frame, &grid)?,
+                time_s: self.time_s,
+            });
+        }
+        Ok(())
     }
 
     /// The board's grid, if it is at or near where it was.

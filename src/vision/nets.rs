@@ -29,7 +29,7 @@ fn load(bytes: &[u8]) -> Result<Arc<TypedRunnableModel>, String> {
 
 fn plan(mut bytes: &[u8]) -> TractResult<Arc<TypedRunnableModel>> {
     let model = tract_onnx::onnx().model_for_read(&mut bytes)?;
-    let mut model = model.into_typed()?.into_decluttered()?;
+    let mut model = model.into_typed()?;
     take_channels_last(&mut model)?;
     #[cfg(target_arch = "x86_64")]
     super::convolution::substitute(&mut model)?;

@@ -59,7 +59,7 @@ impl TypedOp for RectifiedConv {
     as_op!();
 }
 
-/// Puts the operator wherever it fits a decluttered network, if the processor has the instructions for it.
+/// Puts the operator wherever it fits, if the processor has the instructions for it.
 pub(super) fn substitute(model: &mut TypedModel) -> TractResult<()> {
     match Instructions::present().last() {
         Some(best) => substitute_with(best, model),
@@ -68,6 +68,8 @@ pub(super) fn substitute(model: &mut TypedModel) -> TractResult<()> {
 }
 
 fn substitute_with(instructions: Instructions, model: &mut TypedModel) -> TractResult<()> {
+    // So that a ReLU's zero shows.
+    model.prop_consts()?;
     for id in model.eval_order()? {
         if let Some(patch) = replacement(instructions, model, model.node(id))? {
             patch.apply(model)?;
@@ -177,11 +179,11 @@ mod tests {
     #[test]
     fn each_network_gives_what_tract_alone_gives() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for (name, side, convolutions) in [("point", 32, 5), ("glyph", 40, 6), ("finder", 320, 10)]
+        for (name, side, convolutions) in [("point", 32, 5), ("glyph", 40, 7), ("finder", 320, 11)]
         {
             let path = format!("{}/models/{name}.onnx", env!("CARGO_MANIFEST_DIR"));
             let plain = tract_onnx::onnx().model_for_path(path).unwrap();
-            let plain = plain.into_typed().unwrap().into_decluttered().unwrap();
+            let plain = plain.into_typed().unwrap();
             let noise: Vec<f32> = (0..3 * side * side).map(|_| rng.f32() - 0.5).collect();
             let input = Tensor::from_shape(&[1, 3, side, side], &noise).unwrap();
             let expected = output(plain.clone(), &input);
