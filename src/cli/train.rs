@@ -10,9 +10,10 @@ use indicatif::ProgressBar;
 use super::pending::Pending;
 use crate::engine::train::sample::{self, Sample, Store};
 use crate::engine::train::spsa::Tuner;
-use crate::engine::train::{Schedule, network, selfplay, tune};
+use crate::engine::train::{Schedule, choices, network, selfplay, tune};
 use crate::engine::{
-    Engine, Evaluation, Limits, Network, NetworkFile, Options, Parameters, Weights, arena, games,
+    Engine, Evaluation, Limits, Network, NetworkFile, Options, Parameters, Technique, Techniques,
+    Weights, arena, games,
 };
 
 /// Fewer would leave none to validate on.
@@ -44,6 +45,15 @@ pub(super) enum Args {
         /// Hidden units; a narrower network is widened [default: those of --network, or 128]
         #[arg(long)]
         units: Option<usize>,
+        /// Also learn to prefer the moves of these games (tab-separated values)
+        #[arg(long, value_name = "FILE")]
+        masters: Option<PathBuf>,
+        /// The share of the masters' moves that each epoch goes through
+        #[arg(long, default_value_t = 0.5)]
+        masters_share: f32,
+        /// How much a master's move counts
+        #[arg(long, default_value_t = 0.1)]
+        masters_weight: f32,
     },
     /// Tunes the search's numbers by SPSA. It can be interrupted and run again
     Search(SearchArgs),
@@ -191,7 +201,17 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
             network,
             neighbours,
             units,
+            masters,
+            masters_share,
+            masters_weight,
         } => {
+            ensure!(
+                [masters_share, masters_weight]
+                    .iter()
+                    .all(|factor| (0.0..=10.0).contains(factor)),
+                "--masters-share and --masters-weight must be from 0 to 10"
+            );
+            let masters = masters.map(|path| games::read(&path)).transpose()?;
             let start = network.map(|path| read(&path, NetworkFile::parse));
             let start = start.transpose()?;
             let least = start.as_ref().map(|start| start.units());
@@ -207,6 +227,9 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
                 start: start.as_deref(),
                 neighbours: neighbours.into(),
                 weights: &weights,
+                choices: choices::of_games(&masters.unwrap_or_default()),
+                choice_share: masters_share,
+                choice_weight: masters_weight,
             };
             file.finish(&network::train(samples, plan, fit.schedule, report).to_bytes())?;
         }
@@ -220,6 +243,7 @@ fn generate(args: &SelfplayArgs) -> Result<()> {
         hash_mb: 1,
         evaluation: args.evaluation,
         move_limit: selfplay::MOVE_LIMIT,
+        techniques: Techniques::without(&[Technique::Margin]),
         weights: weights(args.weights.as_deref())?,
         network: args
             .network

@@ -20,6 +20,7 @@ mod exchange;
 mod external;
 pub(crate) mod games;
 mod history;
+mod margin;
 mod movepick;
 mod nnue;
 mod parameters;

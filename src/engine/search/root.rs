@@ -3,7 +3,7 @@
 use super::node::late_move_reduction;
 use super::{Search, Technique, mate};
 use crate::engine::score::{DECISIVE, INFINITE, MATE, MAX_PLY, NO_VALUE};
-use crate::engine::{Analysis, Line, Score, exchange};
+use crate::engine::{Analysis, Line, Score, exchange, margin};
 use crate::rules::{Move, Position};
 
 /// In a search of so many nodes, an exhaustive one for a mate in so many moves is cheap by comparison.
@@ -162,7 +162,12 @@ impl Search<'_> {
 
     /// A line that ends in a table's mate is played out.
     fn line(&self, position: &Position, root: &RootMove) -> Line {
-        let score = Score::from_value(root.value);
+        let score = match Score::from_value(root.value) {
+            Score::Cp(cp) if self.techniques.has(Technique::Margin) => {
+                Score::Cp(margin::discounted(cp, position))
+            }
+            score => score,
+        };
         let mut moves = root.pv.clone();
         if matches!(score, Score::Mate(_)) {
             let end = (moves.iter()).fold(position.clone(), |position, &mv| position.after(mv));

@@ -27,6 +27,8 @@ pub(crate) enum Technique {
     Correction,
     /// The tables of exact endings
     Endings,
+    /// The discount on small leads in endings, in the scores that are reported
+    Margin,
 }
 
 /// The techniques in use; all by default.

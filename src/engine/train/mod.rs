@@ -1,5 +1,6 @@
 //! Making the engine's numbers: self-play, tuning of the terms and of the search, and training of the network.
 
+pub(crate) mod choices;
 mod counts;
 mod model;
 mod neighbours;

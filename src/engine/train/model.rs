@@ -47,10 +47,10 @@ struct Pass {
 
 impl Pass {
     #[inline(always)]
-    fn expected(&self) -> f32 {
+    fn logit(&self) -> f32 {
         let wins = 1.0 + (self.lead - self.margin).min(30.0).exp();
         let losses = 1.0 + (-self.lead - self.margin).min(30.0).exp();
-        wins / (wins + losses)
+        (wins / losses).ln()
     }
 }
 
@@ -191,15 +191,28 @@ impl Model {
     /// The points that the side to move can expect.
     #[inline(always)]
     pub fn expected(&mut self, sample: &Sample) -> f32 {
-        self.forward(sample).expected()
+        logistic(self.logit(sample))
+    }
+
+    #[inline(always)]
+    pub fn logit(&mut self, sample: &Sample) -> f32 {
+        self.forward(sample).logit()
     }
 
     /// Adds an example's gradient.
     #[inline(always)]
     pub fn learn(&mut self, sample: &Sample, target: f32) {
+        self.learn_logit(sample, |logit| {
+            let expected = logistic(logit);
+            (expected - target) * expected * (1.0 - expected)
+        });
+    }
+
+    /// Adds the gradient of any loss, whose slope at the sample's logit is given by `slope_at`.
+    #[inline(always)]
+    pub fn learn_logit(&mut self, sample: &Sample, slope_at: impl FnOnce(f32) -> f32) {
         let pass = self.forward(sample);
-        let expected = pass.expected();
-        let slope = (expected - target) * expected * (1.0 - expected);
+        let slope = slope_at(pass.logit());
         let wins = logistic(pass.lead - pass.margin);
         let losses = logistic(-pass.lead - pass.margin);
         let slopes = [slope * (wins + losses), slope * (losses - wins)];

@@ -1,11 +1,12 @@
-//! Games of the engine against itself, played until a mate, a table or the rules decide them.
+//! Games of the engine against itself. Endings are played until a mate, a table or the rules decide them.
 
 use super::sample::Sample;
 use super::starts;
 use crate::engine::endings::{Fate, Tables};
 use crate::engine::games::Played;
+use crate::engine::margin::big_pieces;
 use crate::engine::{Engine, Limits, Query, Score};
-use crate::rules::{Outcome, Position, RuleSet, judge};
+use crate::rules::{Color, Outcome, Position, RuleSet, judge};
 
 /// Shorter than the rules' limit: long shuffles cost time and teach nothing.
 pub(crate) const MOVE_LIMIT: u32 = 80;
@@ -18,6 +19,11 @@ const LEVEL_PLIES: u32 = 20;
 const MAX_LEAD_CP: i32 = 2000;
 /// The plies played inside a table, for the network to learn its verdict from.
 const TABLE_PLIES: u32 = 8;
+/// Endings are long, and would crowd out all else. So this share of the games that begin before one are broken
+/// off when so few chariots, horses and cannons are left, or at such a lead.
+const BROKEN_OFF_SHARE: f32 = 0.85;
+const ENDING_PIECES: u32 = 5;
+const DECIDED_CP: i32 = 900;
 
 /// A search of so many plies, or of whole iterations until it has had so many nodes.
 pub(crate) fn limits(depth: u32, nodes: Option<u64>) -> Limits {
@@ -41,6 +47,7 @@ pub(crate) fn play(
     let Some(start) = starts::choose(games, rng) else {
         return Vec::new();
     };
+    let may_break_off = big_pieces(&start) > ENDING_PIECES && rng.f32() < BROKEN_OFF_SHARE;
     let mut query = Query::new(start, limits);
     let mut scored = Vec::new();
     let mut level_plies = 0;
@@ -83,6 +90,10 @@ pub(crate) fn play(
             let unfaded = cp * 256 / (256 - position.halfmove_clock() as i32);
             scored.push((position.clone(), unfaded));
         }
+        let is_done = big_pieces(&position) <= ENDING_PIECES || cp.abs() > DECIDED_CP;
+        if may_break_off && is_quiet && is_done {
+            break drawn_by_lot(analysis.score(), position.turn(), rng);
+        }
         if is_capture {
             // What came before a capture cannot be repeated.
             query = Query::new(position.after(mv), limits);
@@ -98,6 +109,16 @@ pub(crate) fn play(
         last.end_game();
     }
     samples
+}
+
+/// A result that on average is what the side to move expects.
+fn drawn_by_lot(score: Score, turn: Color, rng: &mut fastrand::Rng) -> Outcome {
+    let lead = 2.0 * score.expectation() - 1.0;
+    match rng.f32() < lead.abs() {
+        true if lead > 0.0 => Outcome::win_for(turn),
+        true => Outcome::win_for(!turn),
+        false => Outcome::Draw,
+    }
 }
 
 fn outcome_of(fate: Fate, position: &Position) -> Outcome {

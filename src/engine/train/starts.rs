@@ -7,7 +7,7 @@ use crate::rules::{Color, Position, Role, Setup, Square};
 /// A game's last plies are left out, so that its final position stays fit for measuring.
 const SPARED_PLIES: usize = 12;
 /// Of games, not of positions.
-const ENDING_SHARE: f32 = 0.45;
+const ENDING_SHARE: f32 = 0.2;
 /// An ending more lopsided than a chariot and a soldier teaches little.
 const MAX_ENDING_LEAD_CP: i32 = 1100;
 const GUARD_REMOVAL: f32 = 0.12;
