@@ -6,7 +6,7 @@
 use crate::rules::{Position, Role};
 
 /// A lead of this size counts for half, and the share grows by odds of e with each step.
-const MARGIN_CP: f32 = 190.0;
+const MARGIN_CP: f32 = 115.0;
 const STEP_CP: f32 = 45.0;
 /// With so many chariots, horses and cannons on the board the margin holds in full, and not at all.
 const ENDING_PIECES: f32 = 4.0;
@@ -33,7 +33,7 @@ mod tests {
     fn only_small_leads_in_endings_shrink_and_their_order_is_kept() {
         let ending: Position = "2bakab2/9/9/4r4/9/2P6/9/9/4A4/R3K4 w".parse().unwrap();
         assert_eq!(discounted(120, &Position::start()), 120);
-        assert!((1..40).contains(&discounted(120, &ending)));
+        assert!((1..30).contains(&discounted(70, &ending)));
         assert_eq!(discounted(-800, &ending), -800);
         let all: Vec<i32> = (-999..999).map(|cp| discounted(cp, &ending)).collect();
         assert!(all.is_sorted());
