@@ -1,28 +1,85 @@
-//! The margin of draws. In an ending, good defence holds a small lead and nothing holds a large one.
+//! The margin of draws. In an ending, good defence holds a lead up to a size that depends on the material.
 //!
-//! The evaluation is learnt from quick games, whose mistakes blur that line. The search uses it as it is, since it
-//! must still press a small lead. Only the score that is reported is put right. `models/margin.py` fits the numbers.
+//! The evaluation is learnt from quick games, in which fortresses fall. The search uses it as it is, since it must
+//! still press a small lead. Only the score that is reported is put right, by margins that `models/margin.py` fits
+//! to masters' results.
 
-use crate::rules::{Position, Role};
+use std::collections::HashMap;
+use std::sync::LazyLock;
 
-/// A lead of this size counts for half, and the share grows by odds of e with each step.
-const MARGIN_CP: f32 = 115.0;
-const STEP_CP: f32 = 45.0;
+use crate::rules::{Color, Position, Role};
+
+/// A lead equal to the margin wins half the time, and the odds grow by e with each step.
+const STEP_CP: f32 = 70.0;
+/// Outside endings, a lead of this much has odds of e. A reported score means the same in all phases.
+const CHANCES_CP: f32 = 120.0;
 /// With so many chariots, horses and cannons on the board the margin holds in full, and not at all.
 const ENDING_PIECES: f32 = 4.0;
 const MIDDLEGAME_PIECES: f32 = 8.0;
+const MOST_COUNTED: u32 = 3;
+
+const ATTACKERS: [(Role, &str); 4] = [
+    (Role::Chariot, "R"),
+    (Role::Horse, "N"),
+    (Role::Cannon, "C"),
+    (Role::Soldier, "P"),
+];
+const DEFENDERS: [(Role, &str); 3] = [
+    (Role::Chariot, "r"),
+    (Role::Horse, "n"),
+    (Role::Cannon, "c"),
+];
+const GUARDS: [(Role, &str); 2] = [(Role::Advisor, "a"), (Role::Elephant, "b")];
+
+/// Each term is named `attackers:defenders:guards`, with `*` for any.
+static TERMS: LazyLock<HashMap<&str, f32>> = LazyLock::new(|| {
+    let rows = include_str!("../../models/engine/margins.txt").lines();
+    let term = |row: &'static str| {
+        let (name, cp) = row.split_once(' ')?;
+        Some((name, cp.parse().ok()?))
+    };
+    let terms: Option<_> = rows.skip(1).map(term).collect();
+    terms.expect("tests load this file")
+});
 
 pub(super) fn big_pieces(position: &Position) -> u32 {
     let roles = [Role::Chariot, Role::Horse, Role::Cannon];
     roles.map(|role| position.all(role).len()).iter().sum()
 }
 
-/// What a lead that the search has found is worth against good defence.
+fn margin_cp(position: &Position, leader: Color) -> f32 {
+    let letters = |color: Color, kinds: &[(Role, &str)]| -> String {
+        let count = |role| position.pieces(color, role).len().min(MOST_COUNTED) as usize;
+        let runs = kinds.iter().map(|&(role, kind)| kind.repeat(count(role)));
+        runs.collect()
+    };
+    let attackers = letters(leader, &ATTACKERS);
+    let defenders = letters(!leader, &DEFENDERS);
+    let guards = letters(!leader, &GUARDS);
+    let names = [
+        "*:*:*".to_owned(),
+        format!("*:*:{guards}"),
+        format!("{attackers}:{defenders}:*"),
+        format!("{attackers}:{defenders}:{guards}"),
+    ];
+    let known = names.iter().filter_map(|name| TERMS.get(name.as_str()));
+    known.sum()
+}
+
+/// What a lead that the search has found is worth against good defence. It is never worth more.
 pub(super) fn discounted(cp: i32, position: &Position) -> i32 {
     let missing = MIDDLEGAME_PIECES - big_pieces(position) as f32;
     let lateness = (missing / (MIDDLEGAME_PIECES - ENDING_PIECES)).clamp(0.0, 1.0);
-    let held = 1.0 / (1.0 + ((cp.abs() as f32 - MARGIN_CP) / STEP_CP).exp());
-    (cp as f32 * (1.0 - lateness * held)).round() as i32
+    let leader = match cp > 0 {
+        true => position.turn(),
+        false => !position.turn(),
+    };
+    let lead = cp.abs() as f32;
+    let winning_odds = ((lead - margin_cp(position, leader)) / STEP_CP).exp();
+    // The games that are not won are drawn, and give each side half a point.
+    let worth = CHANCES_CP * (2.0 * winning_odds).ln_1p();
+    let discount = lateness * (lead - worth).max(0.0);
+    cp.signum() * (lead - discount).round() as i32
 }
 
 #[cfg(test)]
@@ -33,9 +90,19 @@ mod tests {
     fn only_small_leads_in_endings_shrink_and_their_order_is_kept() {
         let ending: Position = "2bakab2/9/9/4r4/9/2P6/9/9/4A4/R3K4 w".parse().unwrap();
         assert_eq!(discounted(120, &Position::start()), 120);
-        assert!((1..30).contains(&discounted(70, &ending)));
+        assert!((1..60).contains(&discounted(120, &ending)));
         assert_eq!(discounted(-800, &ending), -800);
-        let all: Vec<i32> = (-999..999).map(|cp| discounted(cp, &ending)).collect();
+        let all: Vec<i32> = (-9999..=9999).map(|cp| discounted(cp, &ending)).collect();
         assert!(all.is_sorted());
+    }
+
+    #[test]
+    fn horse_and_soldier_need_a_larger_lead_against_the_full_guard_than_a_broken_one() {
+        let margin = |fen: &str, leader| margin_cp(&fen.parse().unwrap(), leader);
+        let full = margin("2bakab2/9/9/2P6/5N3/9/9/9/9/3K5 w", Color::Red);
+        let broken = margin("2b1kab2/9/9/2P6/5N3/9/9/9/9/3K5 w", Color::Red);
+        assert!(full > broken + STEP_CP, "{full} and {broken}");
+        let black = margin("3k5/9/9/9/9/5n3/2p6/9/9/2BAKAB2 w", Color::Black);
+        assert_eq!(black, full);
     }
 }
