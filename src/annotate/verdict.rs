@@ -5,7 +5,7 @@ use crate::game::Judgement;
 use crate::rules::Move;
 
 /// The expected score is `1 / (1 + e^(-cp / SCALE))`. `models/chances.py` fits this to master games.
-const SCALE: f32 = 120.0;
+const SCALE: f32 = 108.0;
 /// The expected score that a move must throw away to earn each verdict.
 const VERDICTS: [(f32, Judgement); 3] = [
     (0.28, Judgement::Blunder),

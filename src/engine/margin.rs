@@ -11,7 +11,7 @@ use crate::rules::{Color, Position, Role};
 
 /// A lead equal to the margin wins half the time, and the odds grow by e with each step.
 const STEP_CP: f32 = 70.0;
-/// Outside endings, a lead of this much has odds of e. A reported score means the same in all phases.
+/// Outside endings, a lead of about this much has odds of e. A reported score means the same in all phases.
 const CHANCES_CP: f32 = 120.0;
 /// With so many chariots, horses and cannons on the board the margin holds in full, and not at all.
 const ENDING_PIECES: f32 = 4.0;
