@@ -97,12 +97,13 @@ mod tests {
     }
 
     #[test]
-    fn horse_and_soldier_need_a_larger_lead_against_the_full_guard_than_a_broken_one() {
-        let margin = |fen: &str, leader| margin_cp(&fen.parse().unwrap(), leader);
-        let full = margin("2bakab2/9/9/2P6/5N3/9/9/9/9/3K5 w", Color::Red);
-        let broken = margin("2b1kab2/9/9/2P6/5N3/9/9/9/9/3K5 w", Color::Red);
-        assert!(full > broken + STEP_CP, "{full} and {broken}");
-        let black = margin("3k5/9/9/9/9/5n3/2p6/9/9/2BAKAB2 w", Color::Black);
-        assert_eq!(black, full);
+    fn one_lead_is_level_in_a_textbook_draw_and_stands_in_a_textbook_win() {
+        let reported = |cp, fen: &str| discounted(cp, &fen.parse().unwrap());
+        let against_a_cannon = reported(450, "2bakab2/9/4c4/2P6/5R3/9/9/9/9/3K5 w");
+        assert!((1..100).contains(&against_a_cannon), "{against_a_cannon}");
+        let for_black = reported(-450, "3k5/9/9/9/9/5r3/2p6/4C4/9/2BAKAB2 w");
+        assert_eq!(for_black, -against_a_cannon);
+        let against_guards_alone = reported(450, "2bakab2/9/9/2P6/5R3/9/9/9/9/3K5 w");
+        assert!(against_guards_alone > 200, "{against_guards_alone}");
     }
 }
