@@ -103,7 +103,7 @@ mod tests {
         assert!((1..100).contains(&against_a_cannon), "{against_a_cannon}");
         let for_black = reported(-450, "3k5/9/9/9/9/5r3/2p6/4C4/9/2BAKAB2 w");
         assert_eq!(for_black, -against_a_cannon);
-        let against_guards_alone = reported(450, "2bakab2/9/9/2P6/5R3/9/9/9/9/3K5 w");
-        assert!(against_guards_alone > 200, "{against_guards_alone}");
+        let two_horses = reported(450, "2bakab2/9/9/2N6/5N3/9/9/9/9/3K5 w");
+        assert!(two_horses > 200, "{two_horses}");
     }
 }
