@@ -37,7 +37,7 @@ test("a stretch is put in order as one draft, and the old order restored", async
   await page.getByText("请先在棋盘上走出着法").waitFor();
   await press(page, "马二进三");
   await press(page, "马８进７");
-  await move(page, "h2i2", "dialog");
+  await move(page, "h2i2", "dialog[open]");
   assert.deepEqual(await recorded(), OPENING);
   const [sent] = await Promise.all([page.waitForRequest("**/corrections"), press(page, "保存")]);
   assert.equal(typeof sent.postDataJSON().seen_ms, "number");
@@ -45,7 +45,7 @@ test("a stretch is put in order as one draft, and the old order restored", async
   assert.deepEqual(await recorded(), ["h0g2", "h9g7", "h2i2", "i9h9"]);
 
   await press(page, "以前的版本");
-  const version = page.locator("dialog li", { hasText: "当时：炮二平五" });
+  const version = page.locator("dialog[open] li", { hasText: "当时：炮二平五" });
   await version.getByText("裁判 一号").waitFor();
   await version.getByRole("button", { name: "恢复" }).click();
   await press(page, "确定");
@@ -60,7 +60,7 @@ test("a result that someone else has entered meanwhile is not overwritten unseen
   await page.getByLabel("红胜").check();
   await hall.call("POST /results", [{ game: id, result: { score: "0-1" } }]);
   await press(page, "确认成绩");
-  await page.locator("dialog .error", { hasText: "黑胜" }).waitFor();
+  await page.locator("dialog[open] .error", { hasText: "黑胜" }).waitFor();
   assert.equal(await confirmed(), "0-1");
 
   await press(page, "取消");
@@ -78,7 +78,7 @@ test("the result's dialog warns of a camera that is behind", async (t) => {
     await route.fulfill({ json: { ...file, behind_s: 42 } });
   });
   await press(page, "成绩…");
-  assert.match((await page.locator("dialog .concern").textContent()) ?? "", /画面落后 42 秒/);
+  assert.match((await page.locator("dialog[open] .concern").textContent()) ?? "", /画面落后 42 秒/);
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
@@ -100,10 +100,10 @@ test("the opening that a late camera missed is played from the start", async (t)
   const page = await open(t, browser, hall.organiser.replace("organiser", "arbiter"));
   await page.locator(".case", { hasText: "缺少开头" }).getByRole("link", { name: "打开" }).click();
   await press(page, "补上开头");
-  await move(page, truth.moves[0], "dialog .editor");
+  await move(page, truth.moves[0], "dialog[open] .editor");
   await press(page, "保存");
   await page.getByText("还没有走到").waitFor();
-  await move(page, truth.moves[1], "dialog .editor");
+  await move(page, truth.moves[1], "dialog[open] .editor");
   await press(page, "保存");
   await page.locator('[data-index="2"]').waitFor();
   const { moves } = await hall.call("GET /boards/1/game");

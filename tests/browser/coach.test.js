@@ -96,7 +96,7 @@ test("the analysis board keeps work", async (t) => {
   const thought = () => page.locator(".engine-line").nth(2).waitFor();
   await press(page, "粘贴棋谱");
   await page
-    .locator("dialog textarea")
+    .locator("dialog[open] textarea")
     .fill("1.相三进五 红胜\n\n甲 先和 乙\n1.炮二平五 马8进7 {原注}");
   await press(page, "确定");
   await page.locator(".entry", { hasText: "甲 – 乙" }).getByRole("button").click();
@@ -105,7 +105,7 @@ test("the analysis board keeps work", async (t) => {
   await move(page, "h7e7");
   await page.locator(".xq-line [aria-current]", { hasText: "炮８平５" }).waitFor();
   await press(page, "注释");
-  await page.locator("dialog textarea").fill("顺炮");
+  await page.locator("dialog[open] textarea").fill("顺炮");
   await press(page, "确定");
   await press(page, "升为主线");
   await shows(page, 1, "炮８平５");
@@ -148,8 +148,8 @@ test("a double press does not fall through a closing dialog", async (t) => {
   await page.exposeFunction("count", () => (presses += 1));
   for (const name of ["取消", "确定"]) {
     await press(page, "粘贴棋谱");
-    await page.locator("dialog textarea").fill("1.炮二平五");
-    const box = await page.locator("dialog").getByRole("button", { name }).boundingBox();
+    await page.locator("dialog[open] textarea").fill("1.炮二平五");
+    const box = await page.locator("dialog[open]").getByRole("button", { name }).boundingBox();
     assert.ok(box);
     await page.evaluate(`{
       const beneath = document.body.appendChild(document.createElement("button"));

@@ -88,7 +88,7 @@ test("from a QR address through moves and a correction to the standings", async 
   );
   await phone.close();
   await press(arbiter, "更改");
-  await move(arbiter, "e0e1", "dialog");
+  await move(arbiter, "e0e1", "dialog[open]");
   await press(arbiter, "保存");
   await shows(viewer, PLIES - 1, "帅五进一");
 
@@ -148,7 +148,7 @@ test("the other pages: WeChat, corners, the overlay, the QR sheet and the engine
   await press(page, "设置局面");
   await press(page, "清空");
   await page.locator(".palette .red", { hasText: "車" }).click();
-  await move(page, "a0b5", "dialog");
+  await move(page, "a0b5", "dialog[open]");
   await press(page, "确定");
   await page.locator("dialog").waitFor({ state: "detached" });
   assert.match(

@@ -96,7 +96,7 @@ test("another hall's backup is restored only after a copy, which undoes it", asy
   const withPictures = /\/api\/backup\?pictures=true$/;
   await page.route(withPictures, (route) => route.abort(), { times: 1 });
   await press(page, "下载副本");
-  await page.locator("dialog .error", { hasText: "连不上服务器" }).waitFor();
+  await page.locator("dialog[open] .error", { hasText: "连不上服务器" }).waitFor();
   assert.deepEqual(await names(), ["U8", "U10"]);
 
   const copy = await copyAndRestore();

@@ -1,6 +1,6 @@
 // What an organiser does on the pages, and reads off them.
 
-import { open, press } from "./user.js";
+import { foremost, open, press } from "./user.js";
 
 /** @import { Locator, Page } from "playwright-core" */
 
@@ -100,7 +100,7 @@ export async function preview(page, lines) {
 
 /** @type {(page: Page, picker: string, name: string) => Promise<void>} */
 export async function pick(page, picker, name) {
-  const select = page.locator("dialog").last().getByRole("combobox", { name: picker });
+  const select = foremost(page).getByRole("combobox", { name: picker });
   await select.selectOption({
     label: (await select.locator("option", { hasText: name }).textContent()) ?? "",
   });

@@ -75,9 +75,9 @@ test("one phone is set up for four tables, and records their games across a chan
   await phone.setViewportSize(SIDEWAYS.viewport);
   await phone.getByRole("button", { name: "Table 2: renumber" }).tap();
   await shoot(phone, "row-renumber");
-  await assertInView(phone, "dialog .danger");
+  await assertInView(phone, "dialog[open] .danger");
   await phone
-    .locator("dialog")
+    .locator("dialog[open]")
     .getByRole("button", { name: /^Table 1/ })
     .tap();
   await phone.locator("dialog").waitFor({ state: "detached" });
@@ -86,7 +86,7 @@ test("one phone is set up for four tables, and records their games across a chan
   for (const table of TABLES) {
     await phone.locator(".row-table", { hasText: `Table ${table}` }).tap();
     await shoot(phone, "row-report");
-    await assertInView(phone, "dialog .pairs");
+    await assertInView(phone, "dialog[open] .pairs");
     await press(phone, table === 3 ? "Draw agreed" : "Black resigns");
     await phone
       .locator(".row-table", { hasText: "Waiting for the arbiter" })

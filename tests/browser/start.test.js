@@ -34,7 +34,7 @@ test("a video is recorded, checked beside its pictures, corrected and downloaded
     return loaded.length === 2;
   });
   await press(page, "更改");
-  await move(page, "b0c2", "dialog");
+  await move(page, "b0c2", "dialog[open]");
   await press(page, "保存");
   await shows(page, 2, "马八进七");
   await press(page, "存入棋库");
@@ -81,12 +81,12 @@ test("a record or a photo dropped on the program opens in the running hall, whic
   await page.goto(drop("photo.jpg"));
   await page.getByRole("dialog", { name: "请核对局面和轮到谁走" }).waitFor();
   await shoot(page, "photo-check");
-  await assertInView(page, "dialog .photo", "dialog .xq-board");
+  await assertInView(page, "dialog[open] .photo", "dialog[open] .xq-board");
   await press(page, "取消");
   await page.getByText(`jipu ${version} · 数据文件夹：${data}`).waitFor();
   await press(page, "手机连不上？");
-  await page.locator("dialog .error", { hasText: "手机连不上" }).waitFor();
-  await page.locator("dialog li", { hasText: "防火墙" }).waitFor();
+  await page.locator("dialog[open] .error", { hasText: "手机连不上" }).waitFor();
+  await page.locator("dialog[open] li", { hasText: "防火墙" }).waitFor();
   await press(page, "关闭");
 
   await press(page, "退出 jipu");

@@ -17,11 +17,16 @@ export async function open(t, browser, url, options = DESKTOP) {
   return page;
 }
 
+/**
+ * The dialog on top, or else the page. It is found afresh at each try: a closed dialog lingers
+ * for a frame, and one that is saving closes later.
+ * @param {Page} page
+ */
+export const foremost = (page) => page.locator("body, dialog[open]").last();
+
 /** @type {(page: Page, name: string) => Promise<void>} */
-export const press = async (page, name) => {
-  const within = (await page.locator("dialog").count()) ? page.locator("dialog").last() : page;
-  await within.getByRole("button", { name, exact: true }).click();
-};
+export const press = (page, name) =>
+  foremost(page).getByRole("button", { name, exact: true }).click();
 
 /** @type {(page: Page, iccs: string, within?: string) => Promise<void>} */
 export async function move(page, iccs, within = "") {
