@@ -1,18 +1,21 @@
 //! Static exchange evaluation.
 //!
 //! Attackers are found afresh after every capture, because in xiangqi a departing piece can also take a
-//! cannon's screen away, bring another cannon to bear, or free a horse's leg.
+//! cannon's screen away, bring another cannon to bear, or free a horse's leg. For the same reason, many a
+//! recapture is illegal.
 
+use super::cpu;
 use crate::rules::bitboard::Bitboard;
-use crate::rules::{Move, Position, Role};
+use crate::rules::{Color, Move, Position, Role, Square};
 
-const CHEAPEST_FIRST: [Role; 6] = [
+const CHEAPEST_FIRST: [Role; 7] = [
     Role::Soldier,
     Role::Advisor,
     Role::Elephant,
     Role::Horse,
     Role::Cannon,
     Role::Chariot,
+    Role::General,
 ];
 
 /// Rough worth, for ordering and pruning only.
@@ -22,7 +25,7 @@ pub(super) fn worth(role: Role) -> i32 {
 }
 
 /// Whether the mover gains at least `threshold` if both sides capture on the target while it pays.
-#[inline]
+#[inline(always)]
 pub(super) fn gains(position: &Position, mv: Move, threshold: i32) -> bool {
     let mut balance = position.role_at(mv.to()).map_or(0, worth) - threshold;
     if balance < 0 {
@@ -32,6 +35,20 @@ pub(super) fn gains(position: &Position, mv: Move, threshold: i32) -> bool {
     if balance <= 0 {
         return true;
     }
+    holds(position, mv, balance)
+}
+
+/// Whether the mover comes through the recaptures, when losing the piece would leave it `balance` short.
+#[inline(never)]
+fn holds(position: &Position, mv: Move, balance: i32) -> bool {
+    cpu::accelerated(
+        #[inline(always)]
+        || recapture(position, mv, balance),
+    )
+}
+
+#[inline(always)]
+fn recapture(position: &Position, mv: Move, mut balance: i32) -> bool {
     let target = Bitboard::of(mv.to());
     let mut occupied = (position.occupied() ^ Bitboard::of(mv.from())) | target;
     let mut side = position.turn();
@@ -39,17 +56,13 @@ pub(super) fn gains(position: &Position, mv: Move, threshold: i32) -> bool {
     loop {
         side = !side;
         let attackers = position.attackers(mv.to(), occupied) & position.side(side);
-        if attackers.is_empty() {
+        let Some((role, from)) = cheapest_legal(position, side, attackers, mv.to(), occupied)
+        else {
             return mover_wins;
-        }
-        let cheapest = CHEAPEST_FIRST
-            .iter()
-            .find_map(|&role| Some((role, (attackers & position.all(role)).first()?)));
-        let Some((role, from)) = cheapest else {
-            let occupied = occupied ^ attackers;
-            let guarded = (position.threats_to_general(side, mv.to(), occupied) & occupied).any();
-            return mover_wins == guarded;
         };
+        if role == Role::General {
+            return !mover_wins;
+        }
         mover_wins = !mover_wins;
         balance = worth(role) - balance;
         if balance < i32::from(mover_wins) {
@@ -57,6 +70,34 @@ pub(super) fn gains(position: &Position, mv: Move, threshold: i32) -> bool {
         }
         occupied ^= Bitboard::of(from);
     }
+}
+
+/// The cheapest of `attackers` that can take on `target` without leaving its general in check.
+#[inline(always)]
+fn cheapest_legal(
+    position: &Position,
+    side: Color,
+    attackers: Bitboard,
+    target: Square,
+    occupied: Bitboard,
+) -> Option<(Role, Square)> {
+    if attackers.is_empty() {
+        return None;
+    }
+    for role in CHEAPEST_FIRST {
+        for from in attackers & position.all(role) {
+            let general = match role {
+                Role::General => target,
+                _ => position.general(side),
+            };
+            let occupied = occupied ^ Bitboard::of(from);
+            let checkers = position.threats_to_general(side, general, occupied) & occupied;
+            if (checkers & !Bitboard::of(target)).is_empty() {
+                return Some((role, from));
+            }
+        }
+    }
+    None
 }
 
 #[cfg(test)]
@@ -88,6 +129,20 @@ mod tests {
             outcome("5k3/9/9/9/9/9/9/2nA5/4p4/3K5 w", "d2e1"),
             soldier - worth(Role::Advisor)
         );
+    }
+
+    #[test]
+    fn a_piece_does_not_recapture_if_that_leaves_its_general_in_check() {
+        let soldier = worth(Role::Soldier);
+        let chariot = worth(Role::Chariot);
+        // The elephant is one of the cannon's two screens.
+        let pinned = "4k4/4a4/4b4/9/R1p6/9/9/4C4/9/3K5 w";
+        assert_eq!(outcome(pinned, "a5c5"), soldier);
+        let free = "4k4/4a4/4b4/9/R1p6/9/9/5C3/9/3K5 w";
+        assert_eq!(outcome(free, "a5c5"), soldier - chariot);
+        // The chariot uncovers the cannon's check, which the other chariot cannot meet by taking it.
+        let uncovering = "2r1k4/4a4/9/9/2p1R4/9/9/4C4/9/3K5 w";
+        assert_eq!(outcome(uncovering, "e5c5"), soldier);
     }
 
     #[test]

@@ -50,7 +50,9 @@ impl History {
     #[inline(always)]
     pub fn quiet(&self, context: Context) -> impl Fn(usize, Square) -> i32 + '_ {
         let by_origin = &*self.quiet;
-        let [one, two, four] = context.map(|earlier| &self.continuation[earlier]);
+        let one = &self.continuation[context[0]];
+        let two = &self.continuation[context[1]];
+        let four = &self.continuation[context[2]];
         move |slot, from| {
             i32::from(by_origin[from.index()][slot])
                 + i32::from(one[slot])
@@ -111,7 +113,7 @@ impl History {
     }
 
     /// A multiple of how much searches of similar positions have beaten their evaluation.
-    #[inline]
+    #[inline(always)]
     pub fn correction(&self, position: &Position) -> i32 {
         let turn = position.turn() as usize;
         History::patterns(position)

@@ -4,9 +4,9 @@ use arrayvec::ArrayVec;
 
 use super::exchange;
 use super::history::{Context, History};
+use super::policy::{self, Policy};
 use super::slots::slot;
-use crate::rules::bitboard::Bitboard;
-use crate::rules::{Move, Piece, Position, Role, Square, attacks};
+use crate::rules::{Move, Piece, Position, Role, Square};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -25,38 +25,50 @@ fn pack(score: i32, from: Square, to: Square) -> i32 {
     score << 14 | (from.index() << 7 | to.index()) as i32
 }
 
-/// The points that the opponent attacks with guards and soldiers, and those with horses and cannons added.
 #[inline(always)]
-fn threats(position: &Position) -> [Bitboard; 2] {
-    let color = !position.turn();
-    let occupied = position.occupied();
-    let mut attacked = Bitboard::EMPTY;
-    macro_rules! add {
-        ($($role:ident),*) => {{
-            $(for from in position.pieces(color, Role::$role) {
-                attacked |= attacks::of(Piece { color, role: Role::$role }, from, occupied);
-            })*
-            attacked
-        }};
-    }
-    [add!(Advisor, Elephant, Soldier), add!(Horse, Cannon)]
+fn move_of(packed: i32) -> Move {
+    let packed = packed as u32;
+    Move::new(Square::at(packed >> 7 & 127), Square::at(packed & 127))
 }
 
-pub(super) struct Picker {
+/// The most that the policy adds to a score, or takes off. With the history, that fits [`pack`].
+const GUESS_MOST: i32 = 100_000;
+
+/// The policy, with what it needs to know of a node.
+#[derive(Clone, Copy)]
+pub(super) struct Guide<'a> {
+    pub policy: &'a Policy,
+    /// Where the opponent has just moved to.
+    pub last: Option<Square>,
+    /// The history that a logit of 1 counts as.
+    pub weight: i32,
+}
+
+pub(super) struct Picker<'a> {
     stage: Stage,
     stored: Option<Move>,
     killer: Option<Move>,
     context: Context,
+    guide: Option<Guide<'a>>,
+    /// What the policy added to the score of its likeliest move.
+    best_guess: i32,
+    /// The score of the move that was picked last.
+    last_score: i32,
     scored: ArrayVec<i32, 128>,
     bad_captures: ArrayVec<Move, 64>,
     /// Set to pass over the quiet moves that are left.
     pub skip_quiets: bool,
 }
 
-impl Picker {
+impl<'a> Picker<'a> {
     /// `stored` and `killer` are hints from other nodes, and need not be legal.
     #[inline(always)]
-    pub fn new(stored: Option<Move>, killer: Option<Move>, context: Context) -> Picker {
+    pub fn new(
+        stored: Option<Move>,
+        killer: Option<Move>,
+        context: Context,
+        guide: Option<Guide<'a>>,
+    ) -> Picker<'a> {
         let scored = ArrayVec::new();
         let bad_captures = ArrayVec::new();
         Picker {
@@ -64,6 +76,9 @@ impl Picker {
             stored,
             killer,
             context,
+            guide,
+            best_guess: -GUESS_MOST,
+            last_score: 0,
             scored,
             bad_captures,
             skip_quiets: false,
@@ -73,6 +88,15 @@ impl Picker {
     /// Whether the last move given was a capture that loses material.
     pub fn at_bad_captures(&self) -> bool {
         self.stage == Stage::BadCaptures
+    }
+
+    /// How far the logit of the last move given, whose history is `merit`, lies below the likeliest's.
+    /// None unless the policy rated that move. What the history has learnt since then counts too.
+    #[inline(always)]
+    pub fn doubt(&self, merit: i32) -> Option<i32> {
+        let guide = self.guide.filter(|_| self.stage == Stage::Quiets)?;
+        let guess = self.last_score - merit;
+        Some((self.best_guess - guess) * policy::ONE / guide.weight)
     }
 
     #[inline(always)]
@@ -133,11 +157,9 @@ impl Picker {
             .iter()
             .zip(0..)
             .map(|(&packed, index)| packed & !0x3fff | index);
-        let best = self.scored.swap_remove(ranked.max()? as usize & 127) as u32;
-        Some(Move::new(
-            Square::at(best >> 7 & 127),
-            Square::at(best & 127),
-        ))
+        let best = self.scored.swap_remove(ranked.max()? as usize & 127);
+        self.last_score = best >> 14;
+        Some(move_of(best))
     }
 
     #[inline(always)]
@@ -162,33 +184,29 @@ impl Picker {
 
     #[inline(always)]
     fn find_quiets(&mut self, position: &Position, history: &History) {
-        let color = position.turn();
         let merit = history.quiet(self.context);
-        let general = position.general(!color);
-        let occupied = position.occupied();
-        let (slides, jumps) = attacks::lines(general, occupied);
-        let [by_small, by_minor] = threats(position);
-        position.generate(
-            !position.occupied(),
+        let Some(guide) = self.guide else {
+            let color = position.turn();
+            return position.generate(
+                !position.occupied(),
+                #[inline(always)]
+                |role, from, targets| {
+                    for to in targets {
+                        let score = merit(slot(Piece { color, role }, to), from);
+                        self.scored.push(pack(score, from, to));
+                    }
+                },
+            );
+        };
+        guide.policy.rate(
+            position,
+            guide.last,
             #[inline(always)]
-            |role, from, targets| {
-                // Before history knows better: flee from cheaper pieces, keep clear of them, and give check.
-                let (danger, stake, checks) = match role {
-                    Role::Chariot => (by_minor, 12_000, slides),
-                    Role::Cannon => (by_small, 8000, jumps),
-                    Role::Horse => (by_small, 8000, attacks::horses_to(general, occupied)),
-                    _ => (Bitboard::EMPTY, 0, Bitboard::EMPTY),
-                };
-                let flight = stake * i32::from(danger.has(from));
-                for to in targets {
-                    let guess = flight - stake * i32::from(danger.has(to))
-                        + 4000 * i32::from(checks.has(to));
-                    self.scored.push(pack(
-                        guess + merit(slot(Piece { color, role }, to), from),
-                        from,
-                        to,
-                    ));
-                }
+            |piece, from, to, logit| {
+                let guess = (logit * guide.weight / policy::ONE).clamp(-GUESS_MOST, GUESS_MOST);
+                self.best_guess = self.best_guess.max(guess);
+                let score = guess + merit(slot(piece, to), from);
+                self.scored.push(pack(score, from, to));
             },
         );
     }

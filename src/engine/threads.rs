@@ -15,8 +15,8 @@ use super::search::{Memory, Search, Shared};
 use super::time::Budget;
 use super::transposition::Table;
 use super::{
-    Analysis, Evaluation, FULL_STRENGTH, Network, Parameters, Query, Signals, Techniques, Weights,
-    strength,
+    Analysis, Evaluation, FULL_STRENGTH, Network, Parameters, Policy, Query, Signals, Techniques,
+    Weights, strength,
 };
 use crate::rules::RuleSet;
 
@@ -42,6 +42,7 @@ pub struct Options {
     pub(crate) techniques: Techniques,
     pub(crate) weights: Arc<Weights>,
     pub(crate) network: Option<Arc<Network>>,
+    pub(crate) policy: Arc<Policy>,
     pub(crate) endings: Arc<Tables>,
     pub(crate) parameters: Parameters,
 }
@@ -58,6 +59,7 @@ impl Default for Options {
             techniques: Techniques::default(),
             weights: Weights::shipped(),
             network: None,
+            policy: Policy::shipped(),
             endings: Tables::installed(),
             parameters: Parameters::default(),
         }
@@ -159,6 +161,7 @@ impl Engine {
         self.table.grow_older();
         let shared = &Shared {
             table: &self.table,
+            policy: &self.options.policy,
             endings: &self.options.endings,
             parameters: self.options.parameters,
             signals,

@@ -216,13 +216,17 @@ pub(crate) fn lines(from: Square, occupied: Bitboard) -> (Bitboard, Bitboard) {
     let low = (column as u64 & 0x8040_2010_0804_0201).wrapping_mul(0x0101_0101_0101_0101) >> 56;
     let high = (column >> 64) as u64;
     let along_file = LINE[rank][(low | (high & 256) | (high >> 8 & 512)) as usize];
-    let points = |kind: usize| {
-        Bitboard(
-            u128::from(along_rank[kind] & 511) << (9 * rank)
-                | FILE_A[along_file[kind] as usize & 1023] << file,
-        )
-    };
-    (points(0), points(1))
+    (
+        on_lines(from, along_rank[0], along_file[0]),
+        on_lines(from, along_rank[1], along_file[1]),
+    )
+}
+
+/// The points of `from`'s rank that lie on these files, and those of its file on these ranks.
+#[inline(always)]
+fn on_lines(from: Square, files: u16, ranks: u16) -> Bitboard {
+    let on_rank = u128::from(files & 511) << (9 * from.rank());
+    Bitboard(on_rank | FILE_A[ranks as usize & 1023] << from.file())
 }
 
 /// The other points of a point's rank and file.

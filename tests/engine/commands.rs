@@ -138,6 +138,40 @@ fn the_search_is_tuned_into_a_file_that_the_engine_takes() {
 }
 
 #[test]
+fn a_trained_policy_changes_the_search() {
+    let path = folder();
+    let moves = "h2e2 h9g7 h0g2 i9h9 i0h0 b9c7 c3c4 g6g5 b0c2 c9e7";
+    fs::write(path("games.tsv"), format!("result\tmoves\n*\t{moves}\n")).unwrap();
+    let options = ["-o", &path("policy"), "--positions", "200", "--epochs", "1"];
+    stdout(&[&["train", "policy", &path("games.tsv")], &options[..]].concat());
+    let game = |player: &str| {
+        let games = [
+            "--games",
+            "2",
+            "--nodes",
+            "300",
+            "--seed",
+            "1",
+            "-o",
+            &path("games.pgn"),
+        ];
+        stdout(&[&["match", player, "jipu"], &games[..]].concat());
+        let written = fs::read_to_string(path("games.pgn")).unwrap();
+        let moves = written.lines().filter(|line| !line.starts_with('['));
+        moves.collect::<String>()
+    };
+    assert_eq!(game("jipu"), game("jipu"));
+    assert_ne!(
+        game("jipu"),
+        game(&format!("jipu,PolicyFile={}", path("policy")))
+    );
+
+    fs::write(path("games.tsv"), "result\tmoves\n*\t\n").unwrap();
+    let refusal = complaint(&["train", "policy", &path("games.tsv"), "-o", &path("none")]);
+    assert!(refusal.contains("no moves"), "{refusal}");
+}
+
+#[test]
 fn the_deeper_engine_wins_a_match_whose_games_can_be_read_back() {
     let path = folder();
     let printed = stdout(&[

@@ -75,7 +75,7 @@ impl Accumulators {
                 if let Some(victim) = victim {
                     next.armies[!color as usize].lose(victim);
                 }
-                next.buckets = next.armies.map(|army| army.bucket() as u8);
+                next.buckets = [next.armies[0].bucket() as u8, next.armies[1].bucket() as u8];
             }
         }
         self.plies[ply + 1] = next;
@@ -86,7 +86,11 @@ impl Accumulators {
     pub fn evaluate(&mut self, position: &Position, ply: usize) -> i32 {
         for viewer in Color::ALL {
             match self.last_fresh(ply, viewer) {
-                Some(fresh) => (fresh..ply).for_each(|before| self.step(before, viewer)),
+                Some(fresh) => {
+                    for before in fresh..ply {
+                        self.step(before, viewer);
+                    }
+                }
                 None => self.refresh(position, ply, viewer),
             }
         }
@@ -102,10 +106,14 @@ impl Accumulators {
     fn last_fresh(&self, ply: usize, viewer: Color) -> Option<usize> {
         let side = viewer as usize;
         let bucket = self.plies[ply].buckets[side];
-        let earlier = (0..=ply).rev();
-        earlier
-            .take_while(|&at| self.plies[at].buckets[side] == bucket)
-            .find(|&at| self.plies[at].is_fresh[side])
+        let mut at = ply;
+        while !self.plies[at].is_fresh[side] {
+            at = at.checked_sub(1)?;
+            if self.plies[at].buckets[side] != bucket {
+                return None;
+            }
+        }
+        Some(at)
     }
 
     /// Makes the row after `ply` from the one at it.
@@ -119,17 +127,18 @@ impl Accumulators {
         let Some(Change { piece, mv, victim }) = next.change else {
             return after.copy_from_slice(before);
         };
-        let row = |input| self.network.row(next.buckets[side].into(), input);
-        let to = row(piece_input(viewer, piece, mv.to()));
-        let from = row(piece_input(viewer, piece, mv.from()));
+        let network = &*self.network;
+        let bucket = next.buckets[side].into();
+        let to = network.row(bucket, piece_input(viewer, piece, mv.to()));
+        let from = network.row(bucket, piece_input(viewer, piece, mv.from()));
         let Some(role) = victim else {
             return self.simd.update(after, before, [to], [from]);
         };
         let color = !piece.color;
-        let taken = row(piece_input(viewer, Piece { color, role }, mv.to()));
-        let force = |at: &Ply| row(at.armies[color as usize].force_input(color == viewer));
-        let added = [to, force(next)];
-        let removed = [from, taken, force(&self.plies[ply])];
+        let taken = network.row(bucket, piece_input(viewer, Piece { color, role }, mv.to()));
+        let force = |at: &Ply| at.armies[color as usize].force_input(color == viewer);
+        let added = [to, network.row(bucket, force(next))];
+        let removed = [from, taken, network.row(bucket, force(&self.plies[ply]))];
         self.simd.update(after, before, added, removed);
     }
 
@@ -144,9 +153,11 @@ impl Accumulators {
         for color in Color::ALL {
             rows.push(row(here.armies[color as usize].force_input(color == viewer)));
         }
-        for square in position.occupied() {
-            let piece = position.piece_at(square);
-            rows.extend(piece.map(|piece| row(piece_input(viewer, piece, square))));
+        for color in Color::ALL {
+            for square in position.side(color) {
+                let role = position.role_at(square).unwrap_or(Role::General);
+                rows.push(row(piece_input(viewer, Piece { color, role }, square)));
+            }
         }
         let blocks = self.network.blocks;
         let sum = &mut self.rows[side][ply * blocks..][..blocks];

@@ -1,6 +1,6 @@
 //! What the network sees of a position, and which of its weights are used for it.
 
-use crate::engine::slots::{SLOTS, slot};
+use crate::engine::slots::{SLOTS, slot, slot_seen_by};
 use crate::rules::{Color, Piece, Position, Role, Square};
 
 /// The input that is always on.
@@ -20,8 +20,7 @@ const HOME: Square = Square::at(4);
 /// The input that a piece on a point switches on, as `viewer` sees it.
 #[inline(always)]
 pub(in crate::engine) fn piece_input(viewer: Color, piece: Piece, square: Square) -> usize {
-    let color = Color::ALL[usize::from(piece.color != viewer)];
-    slot(Piece { color, ..piece }, square.relative(viewer))
+    slot_seen_by(viewer, piece, square)
 }
 
 /// For each input, the one that the mirror image switches on.

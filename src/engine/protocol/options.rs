@@ -10,8 +10,8 @@ use clap::ValueEnum;
 use crate::engine::endings::Tables;
 use crate::engine::threads::{MAX_HASH_MB, MAX_THREADS};
 use crate::engine::{
-    Book, Evaluation, FULL_STRENGTH, Network, Options, Parameters, Protocol, Technique, Techniques,
-    Weights,
+    Book, Evaluation, FULL_STRENGTH, Network, Options, Parameters, Policy, Protocol, Technique,
+    Techniques, Weights,
 };
 
 /// The largest book, network or weights file; with it the engine stays within its memory.
@@ -72,6 +72,7 @@ pub(super) fn list(protocol: Protocol) -> Vec<String> {
         ("Evaluation", "evaluation", combo),
         ("EvalFile", "evalfile", text()),
         ("WeightsFile", "weightsfile", text()),
+        ("PolicyFile", "policyfile", text()),
         ("SearchFile", "searchfile", text()),
         ("TablesPath", "egtbpaths", text()),
         (
@@ -172,6 +173,10 @@ impl Settings {
                             .map(|bytes| Weights::parse(&String::from_utf8_lossy(&bytes)));
                         engine.weights =
                             weights.transpose()?.map_or_else(Weights::shipped, Arc::new);
+                    }
+                    "policyfile" => {
+                        let policy = file(value)?.map(|bytes| Policy::parse(&bytes));
+                        engine.policy = policy.transpose()?.map_or_else(Policy::shipped, Arc::new);
                     }
                     "searchfile" => {
                         let parameters = file(value)?

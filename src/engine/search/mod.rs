@@ -17,10 +17,11 @@ pub(crate) use technique::{Technique, Techniques};
 use super::endings::Tables;
 use super::eval::Evaluator;
 use super::history::{self, Context, History};
+use super::movepick::Guide;
 use super::score::{MAX_CP, MAX_PLY, NO_VALUE, RULING};
 use super::time::Budget;
 use super::transposition::{Entry, Table};
-use super::{Limits, Parameters, Query, Signals};
+use super::{Limits, Parameters, Policy, Query, Signals};
 use crate::rules::{Move, Position, repetition};
 
 /// How often, in nodes, a thread looks at the clock and the other threads.
@@ -29,6 +30,7 @@ const POLL_NODES: u64 = 256;
 /// What the threads of one search have in common.
 pub(super) struct Shared<'a> {
     pub table: &'a Table,
+    pub policy: &'a Policy,
     pub endings: &'a Tables,
     pub parameters: Parameters,
     pub signals: &'a Signals,
@@ -63,6 +65,8 @@ struct Frame {
     excluded: Option<Move>,
     double_extensions: u8,
     cutoffs: u32,
+    /// The plies by which the move being searched is reduced.
+    reduction: i32,
     pv: ArrayVec<Move, MAX_PLY>,
 }
 
@@ -196,6 +200,15 @@ impl<'a> Search<'a> {
         } else {
             [0; 3]
         }
+    }
+
+    #[inline(always)]
+    fn guide(&self, ply: usize) -> Option<Guide<'a>> {
+        self.techniques.has(Technique::Policy).then(|| Guide {
+            policy: self.shared.policy,
+            last: self.frames[ply - 1].played.map(Move::to),
+            weight: self.parameters.policy_in_order,
+        })
     }
 
     #[inline(always)]

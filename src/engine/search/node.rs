@@ -10,8 +10,13 @@ use crate::engine::history::{self, Context};
 use crate::engine::movepick::Picker;
 use crate::engine::score::{DECISIVE, INFINITE, MATE, MAX_PLY, NO_VALUE};
 use crate::engine::transposition::{Bound, Entry};
-use crate::engine::{Parameters, cpu, exchange};
+use crate::engine::{Parameters, cpu, exchange, policy};
 use crate::rules::{Move, Position, Role};
+
+/// The policy has seldom seen moves that it doubts more than this, and cannot tell them apart.
+const DOUBT_MOST: i32 = 8 * policy::ONE;
+/// The history that makes up for a 256th of a doubt.
+const HISTORY_PER_DOUBT: i32 = 16;
 
 /// In 1024ths of a ply.
 #[inline(always)]
@@ -116,6 +121,13 @@ impl Search<'_> {
             .find(|&eval| eval != NO_VALUE);
         let improving = !in_check && earlier.is_none_or(|earlier| eval > earlier);
 
+        // A move that was much reduced, and yet raised its side's evaluation, gets a ply back.
+        let before = &self.frames[ply - 1];
+        let is_comparable = excluded.is_none() && !in_check && before.eval != NO_VALUE;
+        if is_comparable && before.reduction >= 3 && -eval > before.eval {
+            depth += 1;
+        }
+
         // 4. Far from the window, a cheap search or none is enough.
         if !PV && !in_check && excluded.is_none() && beta.abs() < DECISIVE {
             let estimate = match entry {
@@ -142,7 +154,7 @@ impl Search<'_> {
         }
 
         // 5. With no move to try first, ordering is poor; a shallower search will supply one for next time.
-        if depth >= 4
+        if depth >= 3
             && stored.is_none()
             && excluded.is_none()
             && (PV || cut)
@@ -160,7 +172,7 @@ impl Search<'_> {
         };
         let context = self.context(ply);
         let killer = self.frames[ply].killer;
-        let mut picker = Picker::new(stored, killer, context);
+        let mut picker = Picker::new(stored, killer, context, self.guide(ply));
         let mut best = -INFINITE;
         let mut best_move = None;
         let mut tried = 0;
@@ -173,12 +185,16 @@ impl Search<'_> {
             self.table.prefetch(position.key_after(mv));
             let victim = position.role_at(mv.to());
             let slot = history::slot_of(position, mv);
-            let merit = victim.map_or_else(
-                || self.history.quiet(context)(slot, mv.from()),
-                |role| self.history.capture(slot, role),
-            );
+            let merit = match victim {
+                None => self.history.quiet(context)(slot, mv.from()),
+                Some(role) => self.history.capture(slot, role),
+            };
             let tuned = &self.parameters;
             let mut reduction = late_move_reduction(tuned, depth, tried);
+            let doubt = picker.doubt(merit).map(|doubt| doubt.min(DOUBT_MOST));
+            if let Some(doubt) = doubt {
+                reduction += tuned.reduction_by_doubt * (doubt - tuned.usual_doubt) / policy::ONE;
+            }
 
             // 6. Once some move avoids mate, late and hopeless ones are skipped.
             if best > -DECISIVE && self.techniques.has(Technique::Pruning) {
@@ -186,12 +202,16 @@ impl Search<'_> {
                 picker.skip_quiets |= tried as i32 >= if improving { enough } else { enough / 2 };
                 let shallow = (depth - reduction / 1024 + merit / tuned.history_per_ply).max(0);
                 let hope = eval + tuned.futility_margin + tuned.futility_per_ply * shallow;
+                let tolerated = tuned.doubt_margin
+                    + tuned.doubt_per_ply * (depth + i32::from(improving))
+                    + merit / HISTORY_PER_DOUBT;
                 if victim.is_some() || position.gives_check(mv) {
-                    if depth <= 8 && !exchange::gains(position, mv, -tuned.exchange_capture * depth)
-                    {
+                    let sacrifice = tuned.exchange_margin + tuned.exchange_capture * depth;
+                    if !exchange::gains(position, mv, -sacrifice) {
                         continue;
                     }
                 } else if (!in_check && shallow <= 8 && hope <= alpha)
+                    || doubt.is_some_and(|doubt| doubt > tolerated)
                     || (depth <= 4 && merit < -tuned.history_pruning * depth)
                     || !exchange::gains(position, mv, -tuned.exchange_quiet * shallow * shallow)
                 {
@@ -228,8 +248,10 @@ impl Search<'_> {
                 reduction -= tuned.relief_for_capture * i32::from(is_forcing);
                 reduction -= tuned.relief_in_check * i32::from(in_check);
                 reduction -= tuned.relief_by_history * merit / 1024;
-                let reduced = (new_depth - reduction / 1024).clamp(1, new_depth.max(1));
+                let reduced = (new_depth - reduction / 1024).clamp(0, new_depth.max(1));
+                self.frames[ply].reduction = new_depth - reduced;
                 value = -self.node::<false>(&next, ply + 1, -alpha - 1, -alpha, reduced, true);
+                self.frames[ply].reduction = 0;
                 if value > alpha && reduced < new_depth {
                     let lead = value - best;
                     new_depth += i32::from(lead > self.parameters.deeper_margin + 2 * new_depth);
@@ -346,7 +368,7 @@ impl Search<'_> {
                 | position.all(Role::Cannon));
         let may_pass =
             big.any() && self.frames[ply - 1].played.is_some() && ply >= self.null_from_ply;
-        if !may_pass || depth < 3 || estimate < beta || !self.techniques.has(Technique::NullMove) {
+        if !may_pass || depth < 2 || estimate < beta || !self.techniques.has(Technique::NullMove) {
             return None;
         }
         let tuned = &self.parameters;

@@ -83,7 +83,12 @@ impl Search<'_> {
         alpha = alpha.max(best);
 
         // 2. Only captures that could matter are tried; in check, also quiet moves until one escapes mate.
-        let mut picker = Picker::new(entry.and_then(|entry| entry.mv), None, self.context(ply));
+        let mut picker = Picker::new(
+            entry.and_then(|entry| entry.mv),
+            None,
+            self.context(ply),
+            None,
+        );
         picker.skip_quiets = !in_check;
         let mut best_move = None;
         while let Some(mv) = picker.next(position, self.history) {

@@ -29,6 +29,8 @@ pub(crate) enum Technique {
     Endings,
     /// The discount on small leads in endings, in the scores that are reported
     Margin,
+    /// The policy's guesses at the best quiet moves
+    Policy,
 }
 
 /// The techniques in use; all by default.

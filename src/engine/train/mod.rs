@@ -2,9 +2,11 @@
 
 pub(crate) mod choices;
 mod counts;
+pub(crate) mod lessons;
 mod model;
 mod neighbours;
 pub(crate) mod network;
+pub(crate) mod policy;
 pub(crate) mod sample;
 pub(crate) mod selfplay;
 mod situation;

@@ -1,4 +1,6 @@
-//! `jipu train`: the commands that make the engine's weights, network and search numbers.
+//! `jipu train`: the commands that make the engine's weights, network, policy and search numbers.
+
+mod policy;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -55,6 +57,8 @@ pub(super) enum Args {
         #[arg(long, default_value_t = 0.1)]
         masters_weight: f32,
     },
+    /// Trains the policy, which guesses the best quiet moves for the search
+    Policy(policy::Args),
     /// Tunes the search's numbers by SPSA. It can be interrupted and run again
     Search(SearchArgs),
 }
@@ -233,6 +237,7 @@ pub(super) fn run(args: Args) -> Result<ExitCode> {
             };
             file.finish(&network::train(samples, plan, fit.schedule, report).to_bytes())?;
         }
+        Args::Policy(args) => policy::run(&args)?,
         Args::Search(args) => tune_search(&args)?,
     }
     Ok(ExitCode::SUCCESS)
