@@ -1,6 +1,7 @@
 //! `jipu train`: the commands that make the engine's weights, network, policy and search numbers.
 
 mod policy;
+mod threads;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -8,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use indicatif::ProgressBar;
+use threads::on_threads;
 
 use super::pending::Pending;
 use crate::engine::train::sample::{self, Sample, Store};
@@ -324,26 +326,5 @@ fn tune_search(args: &SearchArgs) -> Result<()> {
             }
         }
         save(&lock())
-    })
-}
-
-fn on_threads(
-    threads: u32,
-    seed: Option<u64>,
-    work: impl Fn(fastrand::Rng) -> Result<()> + Sync,
-) -> Result<()> {
-    let work = &work;
-    let mut seeds = seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-    std::thread::scope(|scope| {
-        let start = |_| {
-            let rng = seeds.fork();
-            scope.spawn(move || work(rng))
-        };
-        let threads: Vec<_> = (0..threads).map(start).collect();
-        threads.into_iter().try_for_each(|thread| {
-            thread
-                .join()
-                .unwrap_or_else(|_| Err(anyhow!("a game failed")))
-        })
     })
 }

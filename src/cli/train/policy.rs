@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 
-use super::on_threads;
+use super::threads::on_threads;
 use crate::cli::pending::Pending;
 use crate::engine::train::{lessons, policy, selfplay};
 use crate::engine::{Engine, Options, games};

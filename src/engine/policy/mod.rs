@@ -140,8 +140,8 @@ mod tests {
 
     #[test]
     fn an_attacked_chariot_is_expected_to_move_whichever_side_owns_it() {
-        let red = "2bakab2/9/9/9/2p6/2R6/9/9/9/2BAKAB2 w".parse().unwrap();
-        let black = "2bakab2/9/9/9/2r6/2P6/9/9/9/2BAKAB2 b".parse().unwrap();
+        let red = "2b1kab2/4a4/9/9/2p6/2R6/9/9/4A4/2B1KAB2 w".parse().unwrap();
+        let black = "2b1kab2/4a4/9/9/2r6/2P6/9/9/4A4/2B1KAB2 b".parse().unwrap();
         let [red, black] = [rated(&red), rated(&black)];
         assert_eq!(red[0].1.from().to_string(), "c4");
         let logits = |rated: &[(i32, Move)]| rated.iter().map(|each| each.0).collect::<Vec<_>>();

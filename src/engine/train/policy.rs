@@ -221,7 +221,7 @@ mod tests {
 
     #[test]
     fn the_engine_comes_to_guess_the_moves_that_it_is_shown() {
-        let edge_moves = "a3a4 i6i5 i3i4 a6a5 f0e1 d9e8 a0a1 i9i8".split(' ');
+        let edge_moves = "a3a4 i6i5 a4a5 i5i4 f0e1 d9e8 a0a1 i9i8".split(' ');
         let game = Played {
             outcome: None,
             moves: edge_moves.map(|mv| mv.parse().unwrap()).collect(),
