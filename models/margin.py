@@ -14,16 +14,16 @@ import uci
 HEADER = "jipu-margins 1"
 # These two are also in src/engine/margin.rs.
 ENDING_PIECES = 4
-STEP_CP = 70
+STEP_CP = 60
 # A final position is agreed drawn or resigned, and shows the theory. An earlier one shows the practice.
 PLIES_BEFORE_END = [0, 12]
 LEADS_CP = range(40, 1000)
 MOST_COUNTED = 3
 # The pull of each term towards nothing, so that one game does not make a rule.
-PRIOR_WEIGHT = 1.0
+PRIOR_WEIGHT = 2.0
 ROUNDS = 300
 LEAST_TERM_CP = 10
-TERMS = 4
+TERMS = 7
 
 
 @dataclass
@@ -40,7 +40,15 @@ def terms_of(board: str) -> list[str]:
         return "".join(kind * min(board.count(kind), MOST_COUNTED) for kind in kinds)
 
     attackers, defenders, guards = letters("RNCP"), letters("rnc"), letters("ab")
-    return ["*:*:*", f"*:*:{guards}", f"{attackers}:{defenders}:*", f"{attackers}:{defenders}:{guards}"]
+    return [
+        "*:*:*",
+        f"*:*:{guards}",
+        f"*:{defenders}:{guards}",
+        f"{attackers}:*:*",
+        f"{attackers}:{defenders}:*",
+        f"{attackers}:{defenders}:{guards}",
+        f"+{letters('CAB')}",
+    ]
 
 
 def leads(engine: uci.Engine, args: argparse.Namespace) -> Iterator[Lead]:

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use crate::rules::{Color, Position, Role};
 
 /// A lead equal to the margin wins half the time, and the odds grow by e with each step.
-const STEP_CP: f32 = 70.0;
+const STEP_CP: f32 = 60.0;
 /// Outside endings, a lead of about this much has odds of e. A reported score means the same in all phases.
 const CHANCES_CP: f32 = 120.0;
 /// With so many chariots, horses and cannons on the board the margin holds in full, and not at all.
@@ -30,8 +30,14 @@ const DEFENDERS: [(Role, &str); 3] = [
     (Role::Cannon, "c"),
 ];
 const GUARDS: [(Role, &str); 2] = [(Role::Advisor, "a"), (Role::Elephant, "b")];
+/// The leader's own guards add to its lead, but help to win only as screens for its cannons.
+const CANNONS_AND_SCREENS: [(Role, &str); 3] = [
+    (Role::Cannon, "C"),
+    (Role::Advisor, "A"),
+    (Role::Elephant, "B"),
+];
 
-/// Each term is named `attackers:defenders:guards`, with `*` for any.
+/// Each term is named `attackers:defenders:guards`, with `*` for any, or `+` and the leader's cannons and guards.
 static TERMS: LazyLock<HashMap<&str, f32>> = LazyLock::new(|| {
     let rows = include_str!("../../models/engine/margins.txt").lines();
     let term = |row: &'static str| {
@@ -59,8 +65,11 @@ fn margin_cp(position: &Position, leader: Color) -> f32 {
     let names = [
         "*:*:*".to_owned(),
         format!("*:*:{guards}"),
+        format!("*:{defenders}:{guards}"),
+        format!("{attackers}:*:*"),
         format!("{attackers}:{defenders}:*"),
         format!("{attackers}:{defenders}:{guards}"),
+        format!("+{}", letters(leader, &CANNONS_AND_SCREENS)),
     ];
     let known = names.iter().filter_map(|name| TERMS.get(name.as_str()));
     known.sum()
