@@ -5,7 +5,7 @@ use crate::game::Judgement;
 use crate::rules::Move;
 
 /// The expected score is `1 / (1 + e^(-cp / SCALE))`. `models/chances.py` fits this to master games.
-const SCALE: f32 = 108.0;
+const SCALE: f32 = 118.0;
 /// The expected score that a move must throw away to earn each verdict.
 const VERDICTS: [(f32, Judgement); 3] = [
     (0.28, Judgement::Blunder),
@@ -14,9 +14,12 @@ const VERDICTS: [(f32, Judgement); 3] = [
 ];
 /// A smaller change in the expected score from one ply to the next is the search's own noise.
 const SURPRISE: f32 = 0.13;
-/// From less than a horse down to more than a chariot down is a blunder, however few chances were left to lose.
-const DEFENSIBLE: f32 = 400.0;
-const COLLAPSED: f32 = 1000.0;
+/// A deficit that grows so many times, to more than a chariot, is a blunder however few chances were left to lose.
+const COLLAPSE_GROWTH: f32 = 2.5;
+const CHARIOT_CP: f32 = 1000.0;
+const PIECE_CP: f32 = 450.0;
+/// No lead counts for more: past this, a score mostly tells how far the search has looked.
+const HOPELESS_CP: f32 = 1500.0;
 /// Nobody is blamed for missing a longer mate than this.
 const LONGEST_MATE: i32 = 8;
 
@@ -154,15 +157,54 @@ impl Step<'_> {
             .map(|&(_, verdict)| verdict);
         // In a game that is all but decided, chances barely move; a pupil should still hear of these.
         let before = self.before.worth;
-        let after = -self.after.worth;
-        if !self.is_best() && before > -DEFENSIBLE && after < -COLLAPSED {
+        let after = (-self.after.worth).max(-HOPELESS_CP);
+        if !self.is_best() && after < -CHARIOT_CP && after < COLLAPSE_GROWTH * before {
             return Some(Judgement::Blunder);
         }
-        let drops_piece =
-            !self.is_best() && before - after >= 450.0 && before.abs().max(after.abs()) < 1500.0;
+        let drops_piece = !self.is_best() && before - after >= PIECE_CP && before < HOPELESS_CP;
         let careless = drops_piece
             || self.missed_mate().is_some()
             || self.allowed_mate().is_some_and(|moves| moves <= 2);
         by_chances.or(careless.then_some(Judgement::Inaccuracy))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The verdict on a move that was not the best. Both scores are the mover's.
+    fn verdict(before_cp: i32, after_cp: i32) -> Option<Judgement> {
+        let best = "b0c2".parse().unwrap();
+        let step = Step {
+            mv: "a0a1".parse().unwrap(),
+            before: &Assessment::new(Score::Cp(before_cp), vec![best], 1.0),
+            after: &Assessment::new(Score::Cp(-after_cp), Vec::new(), 1.0),
+        };
+        step.judgement()
+    }
+
+    #[test]
+    fn losing_more_never_earns_a_milder_verdict() {
+        let order = [
+            None,
+            Some(Judgement::Inaccuracy),
+            Some(Judgement::Mistake),
+            Some(Judgement::Blunder),
+        ];
+        for before in (-2000..=2000).step_by(50) {
+            let severity = |loss| {
+                let given = verdict(before, before - loss);
+                order.iter().position(|&each| each == given)
+            };
+            assert!((0..4000).step_by(50).map(severity).is_sorted(), "{before}");
+        }
+    }
+
+    #[test]
+    fn a_collapse_is_a_blunder_unless_the_game_was_already_lost() {
+        assert_eq!(verdict(-500, -1800), Some(Judgement::Blunder));
+        assert_eq!(verdict(-900, -1800), Some(Judgement::Inaccuracy));
+        assert_eq!(verdict(-1300, -2500), None);
     }
 }

@@ -68,7 +68,7 @@
  */
 
 /** @type {(cp: number) => number} The score that such a lead earns, by the curve of `annotate/verdict.rs`. */
-export const expectedScore = (cp) => 1 / (1 + Math.exp(-cp / 108));
+export const expectedScore = (cp) => 1 / (1 + Math.exp(-cp / 118));
 
 export const START_FEN = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1";
 
