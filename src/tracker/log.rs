@@ -59,6 +59,17 @@ pub(crate) enum LogError {
 }
 
 impl LogError {
+    /// For a file with an unknown version at byte `at`. One copied as text has a changed line end.
+    pub fn of_version(bytes: &[u8], at: usize) -> LogError {
+        let rest = &bytes[at..];
+        let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        if digits > 0 && rest.get(digits) == Some(&b'\n') {
+            LogError::Later
+        } else {
+            LogError::Damaged(at + digits)
+        }
+    }
+
     pub fn describe(&self, lang: Lang) -> String {
         let megabytes = MAX_LOG_BYTES >> 20;
         let (chinese, english) = match self {
@@ -143,7 +154,7 @@ impl Log {
     pub fn parse(bytes: &[u8]) -> Result<Log, LogError> {
         let versioned = bytes.strip_prefix(NAME).ok_or(LogError::NotALog)?;
         if !versioned.starts_with(VERSION) {
-            return Err(LogError::Later);
+            return Err(LogError::of_version(bytes, NAME.len()));
         }
         if bytes.len() > MAX_LOG_BYTES {
             return Err(LogError::TooLarge);

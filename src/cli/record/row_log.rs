@@ -47,7 +47,9 @@ pub(super) fn begins(head: &[u8]) -> bool {
 /// Each board's number and log, and whether the file ends in the middle of an entry.
 pub(super) fn parse(bytes: &[u8]) -> Result<(Vec<(usize, Log)>, bool), LogError> {
     let versioned = bytes.strip_prefix(NAME).ok_or(LogError::NotALog)?;
-    let mut rest = versioned.strip_prefix(VERSION).ok_or(LogError::Later)?;
+    let Some(mut rest) = versioned.strip_prefix(VERSION) else {
+        return Err(LogError::of_version(bytes, NAME.len()));
+    };
     if bytes.len() > MAX_LOG_BYTES {
         return Err(LogError::TooLarge);
     }

@@ -61,6 +61,13 @@ fn other_files_and_later_versions_are_refused_by_name() {
 }
 
 #[test]
+fn a_log_copied_as_text_or_cut_in_its_first_line_is_damaged_not_later() {
+    for bytes in [b"jipu sightings 1\r\n".as_slice(), b"jipu sightings 1"] {
+        assert_eq!(Log::parse(bytes).err(), Some(LogError::Damaged(16)));
+    }
+}
+
+#[test]
 fn a_damaged_log_is_refused_or_decoded_without_a_panic() {
     let log = filmed().log();
     let mut rng = fastrand::Rng::with_seed(1);
