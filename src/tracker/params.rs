@@ -29,9 +29,9 @@ params! {
     /// A reading gains most of its strength in this time. A camera repeats its mistakes.
     ripen_s: 0.3,
     /// The strength that a reading still gains each time that its age grows e-fold.
-    persistence_share: 0.1,
+    persistence_share: 0.13,
     /// The strength of a missing piece at first, when it is usually in a player's hand.
-    lifted_share: 0.23,
+    lifted_share: 0.39,
     /// The time in which a missing piece reaches full strength.
     lifted_s: 8.0,
     /// That a piece is surely read as another kind.
@@ -48,11 +48,11 @@ params! {
     // Play.
 
     /// A legal move is one of about 35.
-    ply_nats: 3.5,
+    ply_nats: 2.7,
     /// While the board is out of sight, moves are to be expected.
     unseen_ply_nats: 2.5,
     /// More, for each ply that there was no time for.
-    hurried_nats: 1.0,
+    hurried_nats: 1.7,
     /// More, for each end of a move that has been in view and unchanged all along.
     untouched_nats: 3.0,
     /// More, for a game's first move out of turn.
@@ -62,7 +62,7 @@ params! {
     /// More, for a move that overlooks a check, a blocked leg or a screen.
     oversight_nats: 5.0,
     /// More, for a move of a shape or to a place that its piece never has.
-    wild_nats: 7.0,
+    wild_nats: 5.4,
     /// Less, for a move that mates. Pieces seldom fall into a mate by chance.
     mating_nats: 1.5,
     /// More, for a move after mate.
@@ -75,7 +75,7 @@ params! {
     // Going back.
 
     /// Taking a move back.
-    takeback_nats: 4.0,
+    takeback_nats: 5.2,
     /// Taking an illegal move back.
     put_right_nats: 1.0,
     /// Each further ply that goes back at the same time.
@@ -88,7 +88,7 @@ params! {
     // Losing the thread.
 
     /// Moves were missed, and the position is read afresh.
-    gap_nats: 10.0,
+    gap_nats: 13.0,
     /// More, for each point that has changed, up to eight.
     gap_point_nats: 1.6,
     /// More, if the board was in view all along.
@@ -119,7 +119,7 @@ params! {
     /// The same while pieces are being swept off or shoved about.
     tidy_swept_nats: 3.0,
     /// Each point that becomes as it is at the start.
-    tidy_homeward_nats: 0.5,
+    tidy_homeward_nats: 0.38,
     /// Setting up is given up, and the pieces are cleared after all.
     set_up_undone_nats: 7.0,
     /// The same game goes on after all.
@@ -133,9 +133,9 @@ params! {
     /// More again, if one of them is a general, whose place every child knows.
     general_swap_nats: 7.0,
     /// A game begins from some other position.
-    read_start_nats: 6.0,
+    read_start_nats: 7.8,
     /// More, for each start point that holds another piece than its own.
-    stranger_nats: 3.0,
+    stranger_nats: 2.3,
     /// More, if the last game's pieces were never cleared.
     uncleared_start_nats: 26.0,
     /// A point of a position that was read off the board turns out to have held something else.
@@ -144,6 +144,7 @@ params! {
     // Confidence.
 
     /// Divides the margin between two accounts before it becomes odds.
+    /// The fit prefers less, which saves flags but leaves more errors silent in other games.
     temperature: 1.0,
     /// The odds of a longer way to the same position, where there was time for it unseen.
     detour_odds: 0.2,
